@@ -1,0 +1,1 @@
+"""Other learners with the information that LAYLA has."""

@@ -1,0 +1,1 @@
+"""The ``layla`` command. It holds no logic."""

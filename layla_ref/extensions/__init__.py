@@ -1,0 +1,1 @@
+"""What goes beyond the sources. None of it is part of conformance."""

@@ -1,0 +1,1 @@
+"""The Social Behaviour Engine: gains, ordering models and SOCCER."""

@@ -1,0 +1,89 @@
+"""Gain models: what a peer's actions are worth to the agent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
+from layla_ref.choice import TIE
+from layla_ref.state import select
+
+
+@dataclass(frozen=True, slots=True)
+class Extremes:
+    """The extremes of payoff over some contexts, a context being what all others do."""
+
+    mingain: Floats
+    """``(..., own, peer)``"""
+    maxgain: Floats
+    """``(..., own, peer)``"""
+    lowest: Floats
+    """The least payoff under each own action, ``(..., own)``."""
+    highest: Floats
+    """``(..., own)``"""
+
+
+@dataclass(frozen=True, slots=True)
+class GainMemory:
+    """The extremes over the last two epochs. Each epoch is twice as long as the one before."""
+
+    contexts: Ints
+    older: Extremes
+    newer: Extremes
+
+
+def extremes_of(payoffs: Grid[Own, Peer]) -> Extremes:
+    """The extremes over one context (:clause:`GAIN-1`)."""
+    lowest = payoffs.values.min(axis=-1)
+    advantage = payoffs.values - lowest[..., None]
+    return Extremes(advantage, advantage, lowest, payoffs.values.max(axis=-1))
+
+
+def merged(first: Extremes, second: Extremes) -> Extremes:
+    """The extremes over the contexts of both (:clause:`GAIN-1`)."""
+    return Extremes(
+        np.minimum(first.mingain, second.mingain),
+        np.maximum(first.maxgain, second.maxgain),
+        np.minimum(first.lowest, second.lowest),
+        np.maximum(first.highest, second.highest),
+    )
+
+
+def gain(extremes: Extremes, optimism: float) -> Grid[Own, Peer]:
+    """The weighted gain as a share of the risk (:clause:`GAIN-2`, :clause:`GAIN-3`)."""
+    risk = extremes.highest - extremes.lowest
+    noise = TIE * np.maximum(np.abs(extremes.highest), np.abs(extremes.lowest))
+    weighted = optimism * extremes.maxgain + (1 - optimism) * extremes.mingain
+    return Grid(np.minimum(weighted / np.where(risk > noise, risk, np.inf)[..., None], 1))
+
+
+def exact_gains(payoffs: Floats, optimism: float) -> Grid[Own, Peer]:
+    """The gains of one table ``payoffs[own, peer, third player, ...]`` (:clause:`GAIN-2`)."""
+    contexts = np.moveaxis(payoffs.reshape(*payoffs.shape[:2], -1), -1, 0)
+    each = extremes_of(Grid(contexts))
+    overall = Extremes(
+        each.mingain.min(axis=0),
+        each.maxgain.max(axis=0),
+        each.lowest.min(axis=0),
+        each.highest.max(axis=0),
+    )
+    return gain(overall, optimism)
+
+
+def empty_memory(batch: tuple[int, ...], own: int, peer: int) -> GainMemory:
+    """The memory before any context; its gains are all 0 (:clause:`GAIN-4`)."""
+    nothing = extremes_of(Grid(np.zeros((*batch, own, peer))))
+    return GainMemory(np.zeros(batch, np.int64), nothing, nothing)
+
+
+def update_gm(memory: GainMemory, payoffs: Grid[Own, Peer]) -> GainMemory:
+    """UPDATEGM: take in the estimated payoffs of one more context (:clause:`GAIN-4`)."""
+    contexts, seen = memory.contexts + 1, extremes_of(payoffs)
+    new_epoch = np.bitwise_count(contexts) == 1
+    older = select(contexts == 1, seen, select(new_epoch, memory.newer, memory.older))
+    return GainMemory(contexts, older, select(new_epoch, seen, merged(memory.newer, seen)))
+
+
+def running_gains(memory: GainMemory, optimism: float) -> Grid[Own, Peer]:
+    """The gains over the remembered contexts (:clause:`GAIN-4`)."""
+    return gain(merged(memory.older, memory.newer), optimism)

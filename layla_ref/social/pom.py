@@ -1,0 +1,100 @@
+"""Probabilistic Ordering Models: beliefs about how a player ranks pairs of actions."""
+
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+
+from layla_ref.arrays import Column, Entry, Floats, Grid, Ints, Row, batch_index, same_entry
+
+IMPOSSIBLE = 1e-12
+"""An order with no more than this probability cannot be conditioned on."""
+
+NEGLIGIBLE = 1e-30
+"""A rank probability below this becomes 0, long before it could turn subnormal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pom(Generic[Row, Column]):
+    """For each entry, a distribution over ranks, best rank first (:clause:`POM-1`)."""
+
+    p: Floats
+    """``(..., rows, columns, ranks)``. Only :func:`add` writes to it."""
+
+
+def empty_ranks(batch: tuple[int, ...], rows: int, columns: int, ranks: int) -> Floats:
+    """The probabilities of POMs that know nothing (:clause:`POM-1`)."""
+    return np.full((*batch, rows, columns, ranks), 1 / ranks)
+
+
+def ranking(matrix: Grid[Row, Column]) -> Ints:
+    """1 for the largest entries, and one more for each larger value (:clause:`POM-2`)."""
+    flat = matrix.values.reshape(*matrix.values.shape[:-2], -1)
+    order = np.argsort(-flat, axis=-1)
+    falls = np.diff(np.take_along_axis(flat, order, axis=-1), prepend=np.inf) < 0
+    ranks = np.take_along_axis(falls.cumsum(axis=-1), order.argsort(axis=-1), axis=-1)
+    return ranks.reshape(matrix.values.shape)
+
+
+def better(ranks: Floats) -> Floats:
+    """For each rank, the probability of holding a better one (:clause:`POM-3`)."""
+    return np.cumulative_sum(ranks[..., :-1], axis=-1, include_initial=True)
+
+
+def worse(ranks: Floats) -> Floats:
+    """For each rank, the probability of holding a worse one (:clause:`POM-3`)."""
+    # One minus the head would lose the digits of a small tail.
+    return better(ranks[..., ::-1])[..., ::-1].copy()
+
+
+def precedence(x: Floats, y: Floats) -> Floats:
+    """P(x > y) for the rank distributions of two entries (:clause:`POM-3`)."""
+    return np.asarray(np.vecdot(x, worse(y)))
+
+
+def ranks_at(pom: Pom[Row, Column], entry: Entry[Row, Column]) -> Floats:
+    """Each member's rank distribution for its own entry (:clause:`POM-1`)."""
+    return np.asarray(pom.p[*batch_index(entry.row.shape), entry.row, entry.column])
+
+
+def comparisons(pom: Pom[Row, Column], reference: Entry[Row, Column]) -> Grid[Row, Column]:
+    """P(x > reference) for every entry x, in one pass over the model (:clause:`POM-3`)."""
+    entries = pom.p.reshape(*pom.p.shape[:-3], -1, pom.p.shape[-1])
+    return Grid(np.matvec(entries, worse(ranks_at(pom, reference))).reshape(pom.p.shape[:-1]))
+
+
+def given_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The rank distributions of x and of y, given that x > y (:clause:`POM-4`)."""
+    x_wins, y_loses = x * worse(y), y * better(x)
+    chance = x_wins.sum(axis=-1, keepdims=True)
+    return x_wins / chance, y_loses / chance
+
+
+def shifted(x: Floats, y: Floats, delta: Floats) -> tuple[Floats, Floats]:
+    """Two rank distributions after evidence of strength delta for x > y (:clause:`POM-4`)."""
+    chance = precedence(x, y)[..., None]
+    weight = np.minimum(delta[..., None], np.maximum(1 - chance, 0))
+    possible, empty = chance > IMPOSSIBLE, 1 / x.shape[-1]
+    qx, qy = given_order(np.where(possible, x, empty), np.where(possible, y, empty))
+    return flushed((1 - weight) * x + weight * qx), flushed((1 - weight) * y + weight * qy)
+
+
+def flushed(ranks: Floats) -> Floats:
+    """The distribution without its negligible probabilities (:clause:`POM-5`)."""
+    return ranks * (ranks >= NEGLIGIBLE)
+
+
+def add(
+    pom: Pom[Row, Column], higher: Entry[Row, Column], lower: Entry[Row, Column], delta: Floats
+) -> None:
+    """Write evidence for ``higher > lower`` into the model (:clause:`POM-4`).
+
+    The entries and ``delta`` have one shape: the model's batch axes, and then any further axes
+    for several relations at once, which must not share an entry.
+    """
+    acts = np.asarray(delta > 0) & ~same_entry(higher, lower)
+    if acts.any():
+        members: Ints = np.argwhere(acts).T[: pom.p.ndim - 3]
+        x = (*members, higher.row[acts], higher.column[acts])
+        y = (*members, lower.row[acts], lower.column[acts])
+        pom.p[x], pom.p[y] = shifted(pom.p[x], pom.p[y], delta[acts])

@@ -1,0 +1,128 @@
+"""SOCCER-N: the Social Behaviour Engine over a whole neighbourhood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from layla_ref.arrays import Bools, Entry, Floats, Ints, Own, Peer
+from layla_ref.settings import Settings
+from layla_ref.social.beliefs import Beliefs, empty_beliefs
+from layla_ref.social.neighbourhood import link_groups
+from layla_ref.social.prediction import Comparisons
+from layla_ref.social.profile import is_profiled, profile_margin
+from layla_ref.social.soccer2 import Appraisal, appraised, compared, recorded, update_poms
+from layla_ref.state import Stateful, StateOwner
+from layla_ref.team import Links, Seats
+from layla_ref.utility.model import UtilityModel
+
+
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    """What the lower layers tell the social layer in a round."""
+
+    before: Ints
+    """The joint action of the round before; after round 1, the same as ``now``."""
+    now: Ints
+    utility: UtilityModel
+    values: Floats
+    explored: Bools
+    active: Bools
+    """Whose social layer has started."""
+
+
+@dataclass(frozen=True, slots=True)
+class GroupTrace:
+    """One round of SOCCER-2 for a group of links."""
+
+    links: Links
+    profile_margin: Floats
+    consulted: Bools
+    """The links that took the last branch of Figure 2, and so count in the decision."""
+    appraisal: Appraisal | None
+    """``None`` if no link was consulted. It has a meaning only for those that were."""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """The union L and the summed scores, both ``(members, actions)``, and their sources."""
+
+    feasible: Bools
+    scores: Floats
+    groups: tuple[GroupTrace, ...]
+
+
+class SocialModel(Stateful, Protocol):
+    """The top layer, for the members of a team."""
+
+    def step(self, briefing: Briefing) -> Proposal:
+        """Learn from the round and propose actions. An empty proposal defers to the layer below."""
+
+
+SocialFactory: TypeAlias = Callable[[Seats, Settings], SocialModel]
+
+
+def pooled(per_link: Floats | Bools, owner: Ints, consulted: Bools, members: int) -> Floats:
+    """Each member's sum over the neighbours that it consults (:clause:`SN-2`)."""
+    actions = per_link.shape[-1]
+    cell = owner[:, None] * actions + np.arange(actions)
+    sums = np.bincount(cell.ravel(), (per_link * consulted[:, None]).ravel(), members * actions)
+    return sums.reshape(members, actions).astype(np.float64)
+
+
+def proposal(groups: tuple[GroupTrace, ...], members: int, actions: int) -> Proposal:
+    """Unite the feasible sets and add up the scores (:clause:`SN-2`)."""
+    votes, scores = np.zeros((2, members, actions))
+    for group in groups:
+        if group.appraisal is not None:
+            votes += pooled(group.appraisal.feasible, group.links.owner, group.consulted, members)
+            scores += pooled(group.appraisal.scores, group.links.owner, group.consulted, members)
+    return Proposal(votes > 0, scores, groups)
+
+
+class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
+    """The :class:`SocialModel` of the sources (:clause:`SN-1`).
+
+    ``state[g]`` holds the beliefs for the links ``groups[g]``.
+    """
+
+    def __init__(self, seats: Seats, settings: Settings) -> None:
+        self.seats = seats
+        self.settings = settings
+        self.groups = link_groups(seats, settings.neighbourhood, settings.neighbours)
+        self.state = tuple(
+            empty_beliefs(links.owner.shape, seats.actions, links.peer_actions, settings.ranks)
+            for links in self.groups
+        )
+
+    def step(self, briefing: Briefing) -> Proposal:
+        """Run SOCCER-2 for every link, and pool the results (:clause:`SN-1`)."""
+        steps = [self._soccer2(group, briefing) for group in range(len(self.groups))]
+        self.state = tuple(beliefs for beliefs, _ in steps)
+        return proposal(tuple(trace for _, trace in steps), self.seats.size, self.seats.actions)
+
+    def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
+        """Read a group's POMs. Controls override this to stand in for a model (:clause:`S2-3`)."""
+        return compared(beliefs, now)
+
+    def _soccer2(self, group: int, briefing: Briefing) -> tuple[Beliefs, GroupTrace]:
+        links, settings = self.groups[group], self.settings
+        now, before = self._pair(briefing.now, links), self._pair(briefing.before, links)
+        active, explored = briefing.active[links.owner], briefing.explored[links.owner]
+        payoffs = briefing.utility.table(briefing.now, links)
+        beliefs = recorded(self.state[group], now, payoffs, active)
+        margin = profile_margin(
+            beliefs.peer_counts, settings.profile_threshold, settings.profile_evidence
+        )
+        profiled = is_profiled(margin)
+        update_poms(beliefs, now, before, profiled, explored, active, settings)
+        consulted, appraisal = profiled & explored, None
+        if consulted.any():
+            above = self.compare(group, beliefs, now)
+            appraisal = appraised(beliefs, above, now, briefing.values[links.owner], settings)
+        return beliefs, GroupTrace(links, margin, consulted, appraisal)
+
+    def _pair(self, joint: Ints, links: Links) -> Entry[Own, Peer]:
+        own = joint[links.owner, self.seats.seat[links.owner]]
+        return Entry(Own(own), Peer(joint[links.owner, links.peer]))

@@ -1,0 +1,114 @@
+"""State as plain data: trees of frozen records and tuples whose leaves are arrays."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
+from typing import Generic, Protocol, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from layla_ref.arrays import Bools
+from layla_ref.errors import require
+
+Leaf: TypeAlias = NDArray[np.generic]
+Snapshot: TypeAlias = Mapping[str, Leaf]
+Tree = TypeVar("Tree")
+
+
+class Stateful(Protocol):
+    """Something whose whole memory is a set of named arrays."""
+
+    def snapshot(self) -> Snapshot:
+        """The arrays by name. They may be live: copy what must outlast the next step."""
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Take over a snapshot of something that was built the same way."""
+
+
+class StateOwner(Generic[Tree]):
+    """A :class:`Stateful` whose memory is one tree, kept in ``state``."""
+
+    state: Tree
+
+    def snapshot(self) -> Snapshot:
+        """The leaves of the state by dotted path."""
+        return flatten(self.state)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Replace the leaves of the state with copies of the snapshot's."""
+        self.state = unflatten(self.state, snapshot)
+
+
+def _branches(tree: object) -> dict[str, object]:
+    if is_dataclass(tree):
+        return {field.name: getattr(tree, field.name) for field in fields(tree)}
+    return {str(place): branch for place, branch in enumerate(cast("tuple[object, ...]", tree))}
+
+
+def map_leaves(change: Callable[[str, Leaf], Leaf], tree: Tree, path: str = "") -> Tree:
+    """The tree with ``change(dotted path, leaf)`` in place of each leaf."""
+    if isinstance(tree, np.ndarray | np.generic):
+        return cast("Tree", change(path.removeprefix("."), np.asarray(tree)))
+    branches = [
+        map_leaves(change, branch, f"{path}.{name}") for name, branch in _branches(tree).items()
+    ]
+    return cast("Tree", tuple(branches)) if isinstance(tree, tuple) else type(tree)(*branches)
+
+
+def flatten(tree: object) -> dict[str, Leaf]:
+    """The leaves of a tree by dotted path, without copying them."""
+    leaves: dict[str, Leaf] = {}
+    map_leaves(leaves.setdefault, tree)
+    return leaves
+
+
+def unflatten(like: Tree, snapshot: Snapshot) -> Tree:
+    """A tree with the form, shapes and types of ``like`` and the values of the snapshot."""
+
+    def saved(path: str, leaf: Leaf) -> Leaf:
+        require(path in snapshot, f"the saved state has no '{path}'")
+        value = np.array(snapshot[path], dtype=leaf.dtype)
+        require(
+            value.shape == leaf.shape,
+            f"'{path}' of the saved state has shape {value.shape}, not {leaf.shape}",
+        )
+        return value
+
+    return map_leaves(saved, like)
+
+
+def select(chosen: Bools, new: Tree, old: Tree) -> Tree:
+    """``new`` for the chosen members of a batch and ``old`` for the others."""
+    if chosen.all():
+        return new
+    if not chosen.any():
+        return old
+    others = flatten(old)
+
+    def merged(path: str, leaf: Leaf) -> Leaf:
+        trailing = tuple(range(chosen.ndim, leaf.ndim))
+        return np.where(np.expand_dims(chosen, trailing), leaf, others[path])
+
+    return map_leaves(merged, new)
+
+
+def snapshot_parts(parts: Mapping[str, Stateful]) -> Snapshot:
+    """One snapshot of several parts, each under its name."""
+    return {
+        f"{name}.{path}": leaf
+        for name, part in parts.items()
+        for path, leaf in part.snapshot().items()
+    }
+
+
+def restore_parts(parts: Mapping[str, Stateful], snapshot: Snapshot) -> None:
+    """Undo :func:`snapshot_parts`."""
+    for name, part in parts.items():
+        prefix = f"{name}."
+        part.restore(
+            {
+                path.removeprefix(prefix): snapshot[path]
+                for path in snapshot
+                if path.startswith(prefix)
+            }
+        )

@@ -1,0 +1,1 @@
+"""The Strategy Engine: predicts the opponents and values the replies."""

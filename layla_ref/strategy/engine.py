@@ -1,0 +1,67 @@
+"""The Strategy Engine: a population of transition rules for each own action."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from layla_ref.arrays import Bits, Bools, Ints
+from layla_ref.state import Stateful, StateOwner
+from layla_ref.strategy.evolution import BreedingDraws, evolved
+from layla_ref.strategy.nearest import forecast, nearest
+from layla_ref.strategy.rules import Population, empty_population
+from layla_ref.team import Seats
+from layla_ref.utility.encoding import Encoding
+
+
+class StrategyModel(Stateful, Protocol):
+    """Predictors of the opponents' next actions, for the members of a team."""
+
+    def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
+        """Let the active members take in two consecutive joint actions."""
+
+    def predict(self, joint: Ints) -> Ints:
+        """The joint actions expected after these. A member's own entry is left as it is."""
+
+
+StrategyFactory: TypeAlias = Callable[[Seats], StrategyModel]
+
+
+class StrategyEngine(StateOwner[Population]):
+    """The learned :class:`StrategyModel` (:clause:`SE-1`)."""
+
+    def __init__(self, seats: Seats, population: int, mutation_rate: float) -> None:
+        self._seat = seats.seat
+        self._member = np.arange(seats.size)
+        self._mutation_rate = mutation_rate
+        self._code = Encoding(seats.action_counts)
+        self._others = self._member[:, None], self._code.other_bits(seats.seat, seats.actions)
+        self.state = empty_population(
+            (seats.size, seats.actions), population, self._others[1].shape[-1]
+        )
+
+    def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
+        """Evolve the population of the own action in ``before`` (:clause:`SE-1`)."""
+        own = before[self._member, self._seat]
+        situation, outcome = self._opponents(before), self._opponents(after)
+        new = evolved(self._population(own), situation, outcome, draws, self._mutation_rate)
+        state, where = self.state, (self._member[active], own[active])
+        state.genes[where], state.used[where] = new.genes[active], new.used[active]
+        state.trials[where], state.hits[where] = new.trials[active], new.hits[active]
+
+    def predict(self, joint: Ints) -> Ints:
+        """Ask the population of the own action in ``joint`` (:clause:`SE-2`)."""
+        population, bits = (
+            self._population(joint[self._member, self._seat]),
+            self._code.encode(joint),
+        )
+        situation = bits[self._others]
+        bits[self._others] = forecast(population, nearest(population, situation), situation)
+        return self._code.decode(bits)
+
+    def _opponents(self, joint: Ints) -> Bits:
+        return self._code.encode(joint)[self._others]
+
+    def _population(self, own: Ints) -> Population:
+        state, at = self.state, (self._member, own)
+        return Population(state.genes[at], state.used[at], state.trials[at], state.hits[at])

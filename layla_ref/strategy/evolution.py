@@ -1,0 +1,78 @@
+"""The genetic algorithm that breeds transition rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from layla_ref.arrays import Bits, Bools, Floats, Ints, batch_index
+from layla_ref.choice import best, uniform_index, weighted_index
+from layla_ref.strategy.nearest import forecast, nearest
+from layla_ref.strategy.rules import WILDCARD, Population, bit_count, fitness, judged
+
+
+@dataclass(frozen=True, slots=True)
+class BreedingDraws:
+    """The uniform draws that one offspring takes."""
+
+    mother: Floats
+    father: Floats
+    cut: Floats
+    mutate: Floats
+    locus: Floats
+
+
+def crossover(mother: Bits, father: Bits, draw: Floats) -> Bits:
+    """The mother's genes up to a random inner cut, then the father's (:clause:`EVO-1`)."""
+    length = mother.shape[-1]
+    cut = 1 + uniform_index(draw, length - 1)
+    return np.where(np.arange(length) < cut[..., None], mother, father)
+
+
+def mutation(genes: Bits, situation: Bits, happens: Bools, draw: Floats) -> Bits:
+    """Change one random gene: to or from a wildcard, or to the other bit (:clause:`EVO-2`)."""
+    bits = situation.shape[-1]
+    condition, consequent = genes[..., :bits], genes[..., bits:]
+    changed = np.concat(
+        [np.where(condition == WILDCARD, situation, WILDCARD), 1 - consequent], axis=-1
+    )
+    locus = np.arange(2 * bits) == uniform_index(draw, 2 * bits)[..., None]
+    return np.where(locus & happens[..., None], changed, genes)
+
+
+def offspring(population: Population, situation: Bits, draws: BreedingDraws, rate: float) -> Bits:
+    """The child of two rules chosen in proportion to fitness (:clause:`EVO-3`)."""
+    members, weights = batch_index(situation.shape[:-1]), fitness(population)
+    mother = population.genes[*members, weighted_index(draws.mother, weights)]
+    father = population.genes[*members, weighted_index(draws.father, weights)]
+    return mutation(
+        crossover(mother, father, draws.cut), situation, draws.mutate < rate, draws.locus
+    )
+
+
+def weakest(population: Population, among: Bools) -> Bools:
+    """Marks the first of the least fit slots (:clause:`EVO-4`)."""
+    slot: Ints = best(-fitness(population), among).argmax(axis=-1, keepdims=True)
+    return np.asarray(np.arange(among.shape[-1]) == slot)
+
+
+def replaced(population: Population, slot: Bools, genes: Bits, successes: int) -> Population:
+    """Put a rule with so many flawless trials in the marked slot, if any (:clause:`EVO-4`)."""
+    return Population(
+        np.where(slot[..., None], genes[..., None, :], population.genes),
+        population.used | slot,
+        np.where(slot, successes, population.trials),
+        np.where(slot, successes * bit_count(population), population.hits),
+    )
+
+
+def evolved(
+    population: Population, situation: Bits, outcome: Bits, draws: BreedingDraws, rate: float
+) -> Population:
+    """Learn from a transition: judge, and after a wrong forecast breed (:clause:`EVO-5`)."""
+    closest = nearest(population, situation)
+    wrong = (forecast(population, closest, situation) != outcome).any(axis=-1, keepdims=True)
+    population = judged(population, closest, outcome)
+    first = weakest(population, np.ones_like(closest))
+    population = replaced(population, first & wrong, np.concat([situation, outcome], axis=-1), 1)
+    child = offspring(population, situation, draws, rate)
+    return replaced(population, weakest(population, ~first) & wrong, child, 0)

@@ -1,0 +1,1 @@
+"""The Utility Engine: learns the agent's own payoff function."""

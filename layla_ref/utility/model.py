@@ -1,0 +1,24 @@
+"""What the upper layers ask of a utility model."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeAlias
+
+from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
+from layla_ref.state import Stateful
+from layla_ref.team import Links, Observation, Seats
+
+
+class UtilityModel(Stateful, Protocol):
+    """Estimates of their own payoff functions, for the members of a team."""
+
+    def learn(self, observation: Observation) -> Floats:
+        """Take in a round. Give the payoffs that the model predicted for it beforehand."""
+
+    def replies(self, joint: Ints) -> Floats:
+        """The payoff of each own action against the rest of ``joint``, ``(members, actions)``."""
+
+    def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
+        """For each link, the owner's payoff for each pair of actions in the rest of ``joint``."""
+
+
+UtilityFactory: TypeAlias = Callable[[Seats], UtilityModel]
