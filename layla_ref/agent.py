@@ -229,7 +229,7 @@ def new_team(kind: Layla, seats: Seats) -> LaylaTeam:
     if kind.utility is None:
         from layla_ref.utility.engine import UtilityEngine  # torch takes a second to load
 
-        utility: UtilityModel = UtilityEngine(seats, settings.hidden_units, settings.learning_rate)
+        utility: UtilityModel = UtilityEngine(seats, settings)
     else:
         utility = kind.utility(seats)
     if kind.strategy is None:
@@ -247,4 +247,5 @@ def memory_needed(settings: Settings, action_counts: tuple[int, ...], seat: int)
     poms = sum(pom_bytes(own, action_counts[peer], settings.ranks) for peer in peers)
     tables = 8 * own * sum(action_counts[peer] for peer in peers) * (settings.hidden_units + 16)
     rules = own * settings.population * (2 * bits + 17)
-    return poms + tables + rules + 8 * bits * settings.hidden_units
+    network = 16 * (bits + settings.lesson_size) * (settings.hidden_units + settings.lesson_size)
+    return poms + tables + rules + network + settings.memory * (bits + 8)

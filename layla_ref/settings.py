@@ -20,8 +20,12 @@ class Settings:
 
     hidden_units: int = 16
     """The size of the network's hidden layer."""
-    learning_rate: float = 0.3
-    """The share of a sample's error that a training step aims to remove."""
+    learning_rate: float = 0.2
+    """The most that one training step can change a weight."""
+    memory: int = 2048
+    """How many rounds the network remembers for training."""
+    lesson_size: int = 16
+    """How many of them one training step takes, the newest included."""
     error_window: int = 100
     """About how many rounds the running errors remember."""
     utility_threshold: float = 0.05
@@ -72,6 +76,8 @@ class Settings:
 _RANGES = {
     "hidden_units": (1, 4096),
     "learning_rate": (0, 1),
+    "memory": (1, 65536),
+    "lesson_size": (1, 4096),
     "error_window": (1, 10**9),
     "utility_threshold": (0, 1),
     "min_exploration": (1, 10**9),

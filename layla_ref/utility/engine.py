@@ -1,4 +1,4 @@
-"""The Utility Engine: a network for each agent, trained on every round as it is played."""
+"""The Utility Engine: a network for each agent, trained a little after every round."""
 
 from dataclasses import dataclass
 
@@ -6,89 +6,76 @@ import numpy as np
 
 from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
 from layla_ref.draws import Purpose
+from layla_ref.settings import Settings
 from layla_ref.state import StateOwner
 from layla_ref.team import Links, Observation, Seats
 from layla_ref.utility.encoding import Encoding
-from layla_ref.utility.network import (
-    Weights,
-    descended,
-    excitation,
-    gradient,
-    initial_weights,
-    outputs,
-    signals,
-)
-from layla_ref.utility.scaling import Scale, payoff_of, rescaled, target, widened
+from layla_ref.utility.network import Network, excitations, new_network, outputs, signals, trained
+from layla_ref.utility.samples import Samples, lesson, no_samples, payoff_of, remember
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A network and the scale of its outputs."""
+    """A network and the samples that it learns from."""
 
-    weights: Weights
-    scale: Scale
-
-
-def trained(
-    estimate: Estimate, inputs: Floats, payoff: Floats, rate: float
-) -> tuple[Estimate, Floats]:
-    """The estimate after one sample, and its prediction before the step (:clause:`UE-1`)."""
-    old, scale = estimate.weights, widened(estimate.scale, payoff)
-    output, bias = rescaled(old.output, old.output_bias, estimate.scale, scale)
-    wanted = target(scale, payoff)
-    blank = estimate.scale.high == estimate.scale.low
-    weights = Weights(old.hidden, old.hidden_bias, output, np.where(blank, wanted, bias))
-    value, slope = gradient(weights, inputs)
-    return Estimate(descended(weights, slope, value - wanted, rate), scale), payoff_of(scale, value)
+    network: Network
+    samples: Samples
 
 
 class UtilityEngine(StateOwner[Estimate]):
     """The learned :class:`~layla_ref.utility.model.UtilityModel` (:clause:`UE-1`)."""
 
-    def __init__(self, seats: Seats, hidden_units: int, learning_rate: float) -> None:
+    def __init__(self, seats: Seats, settings: Settings) -> None:
         self._seats = seats
-        self._rate = learning_rate
+        self._settings = settings
         self._code = Encoding(seats.action_counts)
+        length, units = self._code.length, settings.hidden_units
         self._action_signals = {
-            count: signals(Encoding((count,)).encode(np.arange(count)[:, None]), self._code.length)
+            count: signals(Encoding((count,)).encode(np.arange(count)[:, None]), length)
             for count in set(seats.action_counts)
         }
-        rows = self._code.length + 1
-        draws = seats.draws(Purpose.NETWORK, rows * hidden_units).reshape(-1, rows, hidden_units)
-        self.state = Estimate(initial_weights(draws), Scale(*np.zeros((2, seats.size))))
+        draws = seats.draws(Purpose.NETWORK, (length + 1) * units)
+        self.state = Estimate(
+            new_network(draws.reshape(seats.size, length + 1, units)),
+            no_samples((seats.size,), settings.memory, length),
+        )
 
     def learn(self, observation: Observation) -> Floats:
-        """Train on the round (:clause:`UE-1`)."""
-        inputs = self._inputs(observation.joint)
-        self.state, predicted = trained(self.state, inputs, observation.payoff, self._rate)
-        return predicted
+        """Remember the round and take one training step (:clause:`UE-1`)."""
+        old = self.state.samples
+        samples = remember(old, self._code.encode(observation.joint), observation.payoff)
+        bits, targets = lesson(samples, self._settings.lesson_size)
+        network, values = trained(
+            self.state.network,
+            signals(bits, self._code.length),
+            targets,
+            self._settings.learning_rate,
+        )
+        self.state = Estimate(network, samples)
+        return payoff_of(values[:, 0], old.low, old.high)
 
     def replies(self, joint: Ints) -> Floats:
         """Vary the own action (:clause:`UE-2`)."""
-        everyone = np.arange(self._seats.size)
-        unchanged = np.zeros_like(self.state.weights.output[:, None])
-        return self._payoffs(joint, everyone, unchanged)[..., 0]
+        unchanged = np.zeros((self._seats.size, 1, self._settings.hidden_units))
+        return self._payoffs(joint, np.arange(self._seats.size), unchanged)[..., 0]
 
     def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
         """Vary the own action and the peer's (:clause:`UE-2`)."""
         peer_changes = self._changes(joint, links.owner, links.peer, links.peer_actions)
         return Grid(self._payoffs(joint, links.owner, peer_changes))
 
-    def _inputs(self, joint: Ints) -> Floats:
-        return signals(self._code.encode(joint), self._code.length)
-
     def _changes(self, joint: Ints, member: Ints, seat: Ints, actions: int) -> Floats:
         """What each action of a seat would add to the excitation, in place of the one played."""
-        rows = self.state.weights.hidden[member[:, None], self._code.own_bits(seat, actions)]
+        rows = self.state.network.hidden.weights[
+            member[:, None], self._code.own_bits(seat, actions)
+        ]
         parts = self._action_signals[actions] @ rows
-        return parts - parts[np.arange(len(member)), joint[member, seat], None]
+        return np.asarray(parts - parts[np.arange(len(member)), joint[member, seat], None])
 
     def _payoffs(self, joint: Ints, member: Ints, peer_changes: Floats) -> Floats:
-        weights, scale = self.state.weights, self.state.scale
-        own = excitation(weights, self._inputs(joint))[member, None] + self._changes(
-            joint, member, self._seats.seat[member], self._seats.actions
-        )
-        values = outputs(weights.output[member], weights.output_bias[member], own, peer_changes)
-        return payoff_of(
-            Scale(scale.low[member, None, None], scale.high[member, None, None]), values
-        )
+        network, samples = self.state.network, self.state.samples
+        inputs = signals(self._code.encode(joint[:, None]), self._code.length)
+        own_changes = self._changes(joint, member, self._seats.seat[member], self._seats.actions)
+        own = excitations(network.hidden.weights, inputs)[member] + own_changes
+        values = outputs(network.output.weights[member], own, peer_changes)
+        return payoff_of(values, samples.low[member, None, None], samples.high[member, None, None])
