@@ -1,0 +1,234 @@
+"""Stand-ins for LAYLA's layers, which show what each learned part contributes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from layla_ref.arrays import Bools, Entry, Floats, Grid, Ints, Own, Peer, swapped, value_at
+from layla_ref.choice import TIE, uniform_index
+from layla_ref.draws import Purpose
+from layla_ref.games.load import LoadGame, accessed
+from layla_ref.games.normal_form import Game, check_table_size, payoff_table
+from layla_ref.settings import Settings
+from layla_ref.social.beliefs import Beliefs
+from layla_ref.social.gains import Extremes, exact_gains, gain
+from layla_ref.social.prediction import Comparisons
+from layla_ref.social.soccer_n import Briefing, Proposal, SocialEngine, SocialFactory, proposal
+from layla_ref.state import StateOwner
+from layla_ref.strategy.engine import StrategyFactory
+from layla_ref.strategy.evolution import BreedingDraws
+from layla_ref.team import Links, Observation, Seats
+from layla_ref.utility.model import UtilityFactory, UtilityModel
+
+
+class ExactUtility(StateOwner[tuple[()]]):
+    """A utility model that asks the game itself (:clause:`CTRL-1`)."""
+
+    def __init__(self, seats: Seats, game: Game) -> None:
+        self.state = ()
+        self._seats = seats
+        self._game = game
+        self._member = np.arange(seats.size)
+
+    def learn(self, observation: Observation) -> Floats:
+        """The true payoff of the round."""
+        own = observation.joint[self._member, self._seats.seat]
+        return self.replies(observation.joint)[self._member, own]
+
+    def replies(self, joint: Ints) -> Floats:
+        """The true payoff of each own action."""
+        seat = self._seats.seat
+        return self._paid(_varied(joint, seat, self._seats.actions), seat)
+
+    def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
+        """The true payoff of each pair of actions."""
+        seat = self._seats.seat[links.owner]
+        rows = _varied(joint[links.owner], seat, self._seats.actions)
+        return Grid(self._paid(_varied(rows, links.peer[:, None], links.peer_actions), seat))
+
+    def _paid(self, joints: Ints, seat: Ints) -> Floats:
+        return self._game.payoffs(joints)[np.arange(len(seat)), ..., seat]
+
+
+def _varied(joint: Ints, seat: Ints, actions: int) -> Ints:
+    """The joint action with each action of one seat in turn, ``(..., actions, players)``."""
+    is_seat = np.arange(joint.shape[-1]) == seat[..., None, None]
+    return np.where(is_seat, np.arange(actions)[:, None], joint[..., None, :])
+
+
+class ExactLoadUtility(ExactUtility):
+    """The same for a load game, from the loads and not player by player (:clause:`CTRL-1`)."""
+
+    def __init__(self, seats: Seats, game: LoadGame) -> None:
+        super().__init__(seats, game)
+        self._earnings = game.earnings
+        self._access = accessed(np.arange(seats.actions), game.resources)
+
+    def replies(self, joint: Ints) -> Floats:
+        """The true payoff of each own action."""
+        return np.asarray(np.matvec(self._access, self._earnings(self._others_load(joint) + 1)))
+
+    def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
+        """The true payoff of each pair of actions."""
+        rest = self._others_load(joint)[links.owner] - self._access[joint[links.owner, links.peer]]
+        by_peer_action = self._earnings(rest[:, None] + self._access + 1)
+        return Grid(self._access @ by_peer_action.mT)
+
+    def _others_load(self, joint: Ints) -> Ints:
+        access = self._access[joint]
+        return np.asarray(access.sum(axis=-2) - access[self._member, self._seats.seat])
+
+
+def wandering(draws: Floats, time: Ints) -> Floats:
+    """Uniform numbers for any time, from fixed draws ``(..., 2)`` (:clause:`CTRL-3`)."""
+    position = draws[..., 0] + time * draws[..., 1]
+    return np.asarray(position - np.floor(position))
+
+
+class RepeatStrategy(StateOwner[tuple[()]]):
+    """A strategy model that expects no change (:clause:`CTRL-2`)."""
+
+    def __init__(self, seats: Seats) -> None:
+        self.state = ()
+
+    def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
+        """There is nothing to learn."""
+
+    def predict(self, joint: Ints) -> Ints:
+        """The same joint action again."""
+        return joint.copy()
+
+
+class RandomStrategy(StateOwner[tuple[Ints]]):
+    """A strategy model that guesses. Its state counts the rounds (:clause:`CTRL-3`)."""
+
+    def __init__(self, seats: Seats) -> None:
+        self.state = (np.array(0),)
+        self._counts = np.array(seats.action_counts)
+        self._own = np.arange(len(self._counts)) == seats.seat[:, None]
+        self._draws = seats.draws(Purpose.SETUP, 2 * len(self._counts)).reshape(seats.size, -1, 2)
+
+    def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
+        """Count the round."""
+        self.state = (np.asarray(self.state[0] + 1),)
+
+    def predict(self, joint: Ints) -> Ints:
+        """A uniformly random action for each opponent."""
+        guess = uniform_index(wandering(self._draws, self.state[0]), self._counts)
+        return np.where(self._own, joint, guess)
+
+
+class NoiseS1(SocialEngine):
+    """SOCCER with noise in place of what s1 says (:clause:`CTRL-4`)."""
+
+    def __init__(self, seats: Seats, settings: Settings) -> None:
+        super().__init__(seats, settings)
+        # The first draws are left to RandomStrategy, so that the two can be combined.
+        used = np.full(seats.size, 2 * len(seats.action_counts))
+        self._draws: list[Floats] = []
+        for links in self.groups:
+            size = 2 * links.peer_actions * seats.actions
+            earlier_links = np.arange(len(links.owner)) - np.searchsorted(links.owner, links.owner)
+            places = (used[links.owner] + size * earlier_links)[:, None] + np.arange(size)
+            used += size * np.bincount(links.owner, minlength=seats.size)
+            draws = seats.draws(Purpose.SETUP, int(used.max()))[links.owner[:, None], places]
+            self._draws.append(draws.reshape(-1, links.peer_actions, seats.actions, 2))
+
+    def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
+        """Give every entry a new random probability each round."""
+        rounds = beliefs.own_counts.sum(axis=-1)[:, None, None]
+        noise: Grid[Peer, Own] = Grid(wandering(self._draws[group], rounds))
+        return replace(super().compare(group, beliefs, now), s1=noise)
+
+
+def load_gains(game: LoadGame, optimism: float) -> Grid[Own, Peer]:
+    """The exact gains of any player of a load game toward any other (:clause:`CTRL-5`)."""
+    access = accessed(np.arange(2**game.resources), game.resources)
+    earnings = game.earnings(np.arange(1, game.players + 1)[:, None])
+    relief = earnings[:-1] - earnings[1:]
+    mingain, maxgain = ((access * each) @ (1 - access).T for each in (relief.min(0), relief.max(0)))
+    return gain(Extremes(mingain, maxgain, access @ earnings[-1], access @ earnings[0]), optimism)
+
+
+def true_gains(game: Game, optimism: float) -> Callable[[int, int], Floats]:
+    """A function from two seats to the first one's gains toward the second (:clause:`CTRL-5`)."""
+    if isinstance(game, LoadGame):
+        return lambda seat, peer: load_gains(game, optimism).values
+    table = payoff_table(game)
+
+    def from_table(seat: int, peer: int) -> Floats:
+        return exact_gains(np.moveaxis(table[..., seat], (seat, peer), (0, 1)), optimism).values
+
+    return from_table
+
+
+class TrueS1(SocialEngine):
+    """SOCCER with the order of the peer's exact gains in place of s1 (:clause:`CTRL-5`)."""
+
+    def __init__(self, seats: Seats, settings: Settings, game: Game) -> None:
+        super().__init__(seats, settings)
+        gains_of = cache(true_gains(game, settings.optimism))
+        self._gains: list[Grid[Peer, Own]] = [
+            Grid(np.stack(list(map(gains_of, links.peer, seats.seat[links.owner]))))
+            for links in self.groups
+        ]
+
+    def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
+        """1 where the peer gains more than from the pair just played, and else 0."""
+        gains = self._gains[group]
+        above = gains.values > value_at(gains, swapped(now))[:, None, None] + TIE
+        return replace(super().compare(group, beliefs, now), s1=Grid(above.astype(np.float64)))
+
+
+class NoSocial(StateOwner[tuple[()]]):
+    """A social layer that leaves every choice to the layer below (:clause:`CTRL-6`)."""
+
+    def __init__(self, seats: Seats, settings: Settings) -> None:
+        self.state = ()
+        self._nothing = proposal((), seats.size, seats.actions)
+
+    def step(self, briefing: Briefing) -> Proposal:
+        """The empty proposal."""
+        return self._nothing
+
+
+# Records and not closures: equal factories make equal kinds, which play as one team.
+@dataclass(frozen=True)
+class _ExactUtilityOf:
+    game: Game
+
+    def __call__(self, seats: Seats) -> UtilityModel:
+        if isinstance(self.game, LoadGame):
+            return ExactLoadUtility(seats, self.game)
+        return ExactUtility(seats, self.game)
+
+
+@dataclass(frozen=True)
+class _TrueS1Of:
+    game: Game
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.game, LoadGame):
+            check_table_size(self.game.action_counts)
+
+    def __call__(self, seats: Seats, settings: Settings) -> TrueS1:
+        return TrueS1(seats, settings, self.game)
+
+
+UTILITY_CONTROLS: dict[str, Callable[[Game], UtilityFactory]] = {"exact": _ExactUtilityOf}
+"""By name, what gives the ``utility`` of a :class:`~layla_ref.agent.Layla` for a game."""
+
+STRATEGY_CONTROLS: dict[str, Callable[[Game], StrategyFactory]] = {
+    "repeat": lambda game: RepeatStrategy,
+    "random": lambda game: RandomStrategy,
+}
+"""The same for ``strategy``."""
+
+SOCIAL_CONTROLS: dict[str, Callable[[Game], SocialFactory]] = {
+    "noise-s1": lambda game: NoiseS1,
+    "true-s1": _TrueS1Of,
+    "none": lambda game: NoSocial,
+}
+"""The same for ``social``."""
