@@ -1,0 +1,304 @@
+"""Users' own agents, utility models and strategy models, written for one player at a time.
+
+A class is called as ``cls(seat, **options)``, once for each seat of each run.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from inspect import signature
+from itertools import product
+from numbers import Real
+from random import Random
+from typing import Generic, Protocol, TypeVar, cast, runtime_checkable
+
+import numpy as np
+
+from layla_ref.agent import Layla
+from layla_ref.arrays import Bools, Floats, Grid, Ints, Own, Peer
+from layla_ref.draws import Purpose
+from layla_ref.errors import InputError, require
+from layla_ref.games.normal_form import MAX_PAYOFF
+from layla_ref.state import Snapshot
+from layla_ref.strategy.engine import StrategyFactory
+from layla_ref.strategy.evolution import BreedingDraws
+from layla_ref.team import AgentKind, Links, Observation, Seats, Team
+from layla_ref.utility.model import UtilityFactory
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """All that a player knows before play starts."""
+
+    index: int
+    """Its place in a joint action."""
+    action_counts: tuple[int, ...]
+    """The number of actions of every player."""
+    random: Random
+    """The source of all its randomness, seeded afresh from the run's seed as play goes on."""
+
+    @property
+    def actions(self) -> int:
+        """The number of its own actions."""
+        return self.action_counts[self.index]
+
+
+class Agent(Protocol):
+    """One player."""
+
+    def act(self) -> int:
+        """The action for the next round, from 0 to ``seat.actions - 1``."""
+
+    def observe(self, joint: tuple[int, ...], payoff: float, /) -> None:
+        """Take in what everyone did, and the own payoff."""
+
+
+class Utility(Protocol):
+    """One LAYLA agent's estimate of its own payoff function."""
+
+    def learn(self, joint: tuple[int, ...], payoff: float, /) -> None:
+        """Take in a round."""
+
+    def predict(self, joint: tuple[int, ...], /) -> float:
+        """The own payoff of any joint action. Asking must not change the model."""
+
+
+class Strategy(Protocol):
+    """One LAYLA agent's predictor of the others' next actions."""
+
+    def learn(self, before: tuple[int, ...], after: tuple[int, ...], /) -> None:
+        """Take in two consecutive joint actions."""
+
+    def predict(self, joint: tuple[int, ...], /) -> Sequence[int]:
+        """The joint action expected after this one. The own entry is ignored."""
+
+
+@runtime_checkable
+class Resumable(Protocol):
+    """Optional methods that let an interrupted run carry on, rather than start again."""
+
+    def save(self) -> str:
+        """All that has been learned, as text such as JSON."""
+
+    def load(self, saved: str, /) -> None:
+        """Make this new object equal to the one that gave the text."""
+
+
+Model = TypeVar("Model", covariant=True)
+_ROLES = {
+    "agent": ("act", "observe"),
+    "utility model": ("learn", "predict"),
+    "strategy model": ("learn", "predict"),
+}
+
+
+@dataclass(frozen=True)
+class _Recipe(Generic[Model]):
+    cls: Callable[..., Model]
+    options: Mapping[str, object] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        try:
+            signature(self.cls).bind(None, **self.options)
+        except TypeError as error:
+            raise InputError(
+                f"{self.name} must take a seat and then the options {list(self.options)}: {error}"
+            ) from None
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.cls, "__name__", self.cls))
+
+    @property
+    def resumable(self) -> bool:
+        return isinstance(self.cls, type) and issubclass(self.cls, Resumable)
+
+
+class _Members(Generic[Model]):
+    """One object of the user's class for each member of a team."""
+
+    role: str
+
+    def __init__(self, recipe: _Recipe[Model], seats: Seats) -> None:
+        self._recipe = recipe
+        self._keys = (seats.draws(Purpose.SETUP, 1)[:, 0] * 2**53).astype(np.int64).tolist()
+        self._rounds = 0
+        self._seats = [Seat(seat, seats.action_counts, Random(0)) for seat in seats.seat.tolist()]
+        self._models: list[Model] = []
+        for member, seat in enumerate(self._seats):
+            self._reseed(member, "start")
+            self._models.append(recipe.cls(seat, **deepcopy(dict(recipe.options))))
+        for method in _ROLES[self.role]:
+            found = callable(getattr(self._models[0], method, None))
+            require(found, f"the {self.role} {recipe.name} has no method {method}()")
+
+    def _reseed(self, member: int, occasion: str) -> None:
+        # So no generator needs saving, and a question asked only in some batches shifts no draw.
+        key = f"{self._keys[member]} {self.role} {self._rounds} {occasion}"
+        self._seats[member].random.seed(key)
+
+    def _each(self, occasion: str) -> Iterator[tuple[int, Model]]:
+        for member, model in enumerate(self._models):
+            self._reseed(member, occasion)
+            yield member, model
+
+    def _fault(self, member: int, method: str, given: object, wanted: str) -> InputError:
+        return InputError(
+            f"{self._recipe.name}.{method}() in seat {self._seats[member].index} gave "
+            f"{given!r:.80} after {self._rounds} rounds, but must give {wanted}"
+        )
+
+    def snapshot(self) -> Snapshot:
+        if not self._recipe.resumable:
+            return {}
+        texts = [cast("Resumable", model).save() for model in self._models]
+        for member, text in enumerate(texts):
+            if not isinstance(text, str):
+                raise self._fault(member, "save", text, "a string")
+        saved = np.frombuffer(json.dumps(texts).encode(), np.uint8)
+        return {"rounds": np.array(self._rounds), "saved": saved}
+
+    def restore(self, snapshot: Snapshot) -> None:
+        require(
+            self._recipe.resumable and "saved" in snapshot,
+            f"{self._recipe.name} was not saved, which takes the methods save() and load(); "
+            "play this run from the start",
+        )
+        self._rounds = int(snapshot["rounds"])
+        for model, text in zip(self._models, json.loads(snapshot["saved"].tobytes()), strict=True):
+            cast("Resumable", model).load(text)
+
+
+def is_action(given: object, count: int) -> bool:
+    """Whether this is a whole number from 0 to ``count - 1``."""
+    return isinstance(given, int | np.integer) and 0 <= int(given) < count
+
+
+def _tuples(joint: Ints) -> list[tuple[int, ...]]:
+    return list(map(tuple, joint.tolist()))
+
+
+class _Agents(_Members[Agent]):
+    role = "agent"
+    draws_per_round = 0
+
+    def step(self, observation: Observation | None, draws: Floats) -> Ints:
+        if observation is not None:
+            self._rounds += 1
+            joints, payoffs = _tuples(observation.joint), observation.payoff.tolist()
+        actions = []
+        for member, agent in self._each("act"):
+            if observation is not None:
+                agent.observe(joints[member], payoffs[member])
+            action, count = agent.act(), self._seats[member].actions
+            if not is_action(action, count):
+                raise self._fault(member, "act", action, f"a whole number from 0 to {count - 1}")
+            actions.append(action)
+        return np.array(actions, np.int64)
+
+
+class _Utilities(_Members[Utility]):
+    role = "utility model"
+
+    def learn(self, observation: Observation) -> Floats:
+        joints, payoffs = _tuples(observation.joint), observation.payoff.tolist()
+        predicted = []
+        for member, model in self._each("learn"):
+            predicted.append(self._predicted(member, joints[member]))
+            model.learn(joints[member], payoffs[member])
+        self._rounds += 1
+        return np.array(predicted)
+
+    def replies(self, joint: Ints) -> Floats:
+        return np.array([self._varied(member, row) for member, row in enumerate(joint)])
+
+    def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
+        pairs = zip(links.owner.tolist(), links.peer.tolist(), strict=True)
+        tables = [self._varied(member, joint[member], peer) for member, peer in pairs]
+        return Grid(np.reshape(tables, (-1, self._seats[0].actions, links.peer_actions)))
+
+    def _varied(self, member: int, joint: Ints, *peers: int) -> list[float]:
+        """The payoff of each own action, with each action of the peers."""
+        self._reseed(member, f"vary {peers}")
+        seat, actions, payoffs = self._seats[member], joint.tolist(), []
+        varied = (seat.index, *peers)
+        for choice in product(*(range(seat.action_counts[place]) for place in varied)):
+            for place, action in zip(varied, choice, strict=True):
+                actions[place] = action
+            payoffs.append(self._predicted(member, tuple(actions)))
+        return payoffs
+
+    def _predicted(self, member: int, joint: tuple[int, ...]) -> float:
+        payoff: object = self._models[member].predict(joint)
+        if not (isinstance(payoff, float | Real) and abs(float(payoff)) <= MAX_PAYOFF):
+            raise self._fault(member, "predict", payoff, f"a number within ±{MAX_PAYOFF:g}")
+        return float(payoff)
+
+
+class _Strategies(_Members[Strategy]):
+    role = "strategy model"
+
+    def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
+        self._rounds += 1
+        earlier, later = _tuples(before), _tuples(after)
+        for member, model in self._each("learn"):
+            if active[member]:
+                model.learn(earlier[member], later[member])
+
+    def predict(self, joint: Ints) -> Ints:
+        joints, expected = _tuples(joint), joint.copy()
+        for member, model in self._each("predict"):
+            given: object = model.predict(joints[member])
+            seat = self._seats[member]
+            actions = list(given) if isinstance(given, Sequence | np.ndarray) else []
+            actions[seat.index : seat.index + 1] = [joints[member][seat.index]]
+            counts = seat.action_counts
+            if len(actions) != len(counts) or not all(map(is_action, actions, counts)):
+                wanted = f"an action for each player, below {counts}"
+                raise self._fault(member, "predict", given, wanted)
+            expected[member] = actions
+        return expected
+
+
+@dataclass(frozen=True)
+class CustomAgent(_Recipe[Agent]):
+    """The kind of agent that seats ``cls(seat, **options)``, which must be an :class:`Agent`."""
+
+    def team(self, seats: Seats) -> Team:
+        """New agents for these seats."""
+        return _Agents(self, seats)
+
+    def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
+        """Unknown, so none is counted."""
+        return 0
+
+
+class _UtilityRecipe(_Recipe[Utility]):
+    def __call__(self, seats: Seats) -> _Utilities:
+        return _Utilities(self, seats)
+
+
+class _StrategyRecipe(_Recipe[Strategy]):
+    def __call__(self, seats: Seats) -> _Strategies:
+        return _Strategies(self, seats)
+
+
+def custom_utility(
+    cls: Callable[..., Utility], options: Mapping[str, object] | None = None
+) -> UtilityFactory:
+    """For ``Layla(utility=...)``: each agent gets its own ``cls(seat, **options)``."""
+    return _UtilityRecipe(cls, options or {})
+
+
+def custom_strategy(
+    cls: Callable[..., Strategy], options: Mapping[str, object] | None = None
+) -> StrategyFactory:
+    """For ``Layla(strategy=...)``: each agent gets its own ``cls(seat, **options)``."""
+    return _StrategyRecipe(cls, options or {})
+
+
+def can_resume(kind: AgentKind) -> bool:
+    """Whether a snapshot holds all of this kind's state: each class is :class:`Resumable`."""
+    parts: list[object] = [kind.utility, kind.strategy] if isinstance(kind, Layla) else [kind]
+    return all(part.resumable for part in parts if isinstance(part, _Recipe))
