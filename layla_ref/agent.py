@@ -82,8 +82,8 @@ class Trace:
 
 
 def named_draws(draws: Floats) -> Draws:
-    """Give the draws ``(..., 8)`` of a round their names (:clause:`AGENT-1`)."""
-    for_exploring, for_randomising, for_choosing, *for_breeding = np.unstack(draws, axis=-1)
+    """Give the draws ``(members, 8)`` of a round their names (:clause:`AGENT-1`)."""
+    for_exploring, for_randomising, for_choosing, *for_breeding = draws.T
     return Draws(for_exploring, for_randomising, for_choosing, BreedingDraws(*for_breeding))
 
 
@@ -92,7 +92,16 @@ def has_started(layer_below_is_ready: Bools, settings: Settings) -> Bools:
     return layer_below_is_ready | (settings.dialect == "paper")
 
 
-def assessed(control: Control, seen: Observation, predicted: Floats, settings: Settings) -> Control:
+def share_missed(expected: Ints, joint: Ints, seat: Ints) -> Floats:
+    """The share of the opponents who did not act as predicted (:clause:`AGENT-2`)."""
+    players = joint.shape[-1]
+    missed = (expected != joint) & (np.arange(players) != seat[..., None])
+    return np.asarray(missed.sum(axis=-1) / max(players - 1, 1))
+
+
+def assessed(
+    control: Control, seen: Observation, predicted: Floats, missed: Floats, settings: Settings
+) -> Control:
     """Measure both predictions against the round, and latch what is ready (:clause:`AGENT-2`)."""
     first, window = control.utility.samples == 0, settings.error_window
     lowest = np.where(first, seen.payoff, np.minimum(control.lowest, seen.payoff))
@@ -105,8 +114,6 @@ def assessed(control: Control, seen: Observation, predicted: Floats, settings: S
         settings.min_exploration,
         settings.max_exploration,
     )
-    opponents = max(seen.joint.shape[-1] - 1, 1)
-    missed = (control.expected != seen.joint).sum(axis=-1) / opponents
     judged = has_started(control.explored, settings) & ~first
     strategy = select(judged, tracked(control.strategy, missed, window), control.strategy)
     accurate = is_accurate(strategy.error, settings.strategy_threshold)
@@ -162,19 +169,15 @@ class LaylaTeam:
         named, settings, old = named_draws(draws), self.settings, self.control.state
         if observation is None:
             return explore(named.explore, self.seats.actions)
-        now, own = observation.joint, (np.arange(self.seats.size), self.seats.seat)
-        has_past = old.utility.samples > 0
+        now, has_past = observation.joint, old.utility.samples > 0
         before = np.where(has_past[:, None], old.previous, now)
 
-        scored = old.expected.copy()
-        scored[own] = now[own]  # only the opponents are predicted
-        new = assessed(
-            replace(old, expected=scored), observation, self.utility.learn(observation), settings
-        )
+        predicted = self.utility.learn(observation)
+        missed = share_missed(old.expected, now, self.seats.seat)
+        new = assessed(old, observation, predicted, missed, settings)
 
-        self.strategy.learn(
-            before, now, has_started(new.explored, settings) & has_past, named.breeding
-        )
+        learning = has_started(new.explored, settings) & has_past
+        self.strategy.learn(before, now, learning, named.breeding)
         expected = self.strategy.predict(now)
         replies = self.utility.replies(expected)
         values = action_values(replies)

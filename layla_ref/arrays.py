@@ -4,6 +4,7 @@ Every function of the specification takes any leading batch axes, written ``...`
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, NewType, TypeAlias, TypeVar
 
 import numpy as np
@@ -49,6 +50,7 @@ def same_entry(first: Entry[Row, Column], second: Entry[Row, Column]) -> Bools:
     return np.asarray((first.row == second.row) & (first.column == second.column))
 
 
+@lru_cache
 def batch_index(shape: tuple[int, ...]) -> tuple[Ints, ...]:
     """Indices that visit each member of a batch once, to be followed by per-member indices."""
     return np.indices(shape, dtype=np.int64, sparse=True)
@@ -61,4 +63,5 @@ def value_at(grid: Grid[Row, Column], entry: Entry[Row, Column]) -> Floats:
 
 def ratio(numerator: Floats, denominator: Floats, defined: Bools, otherwise: float) -> Floats:
     """The quotient where it is defined, without ever dividing where it is not."""
-    return np.where(defined, numerator / np.where(defined, denominator, 1), otherwise)
+    quotient = np.full(numerator.shape, otherwise, np.float64)
+    return np.divide(numerator, denominator, out=quotient, where=defined)

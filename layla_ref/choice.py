@@ -15,19 +15,14 @@ def uniform_index(draw: Floats, count: int | Ints) -> Ints:
 
 def weighted_index(draw: Floats, weights: Floats) -> Ints:
     """An index with probability in proportion to its weight (:clause:`CHOICE-2`)."""
-    running = np.cumsum(weights, axis=-1)
+    running = weights.cumsum(axis=-1)
     return np.asarray((running > draw[..., None] * running[..., -1:]).argmax(axis=-1))
-
-
-def shortfall(scores: Floats, candidates: Bools) -> Floats:
-    """How far each candidate is behind the best; infinite for the rest (:clause:`CHOICE-3`)."""
-    top = np.where(candidates, scores, -np.inf).max(axis=-1, keepdims=True)
-    return np.where(candidates, top - scores, np.inf)
 
 
 def best(scores: Floats, candidates: Bools) -> Bools:
     """The candidates that are tied for the highest score (:clause:`CHOICE-3`)."""
-    return shortfall(scores, candidates) <= TIE
+    top = np.where(candidates, scores, -np.inf).max(axis=-1, keepdims=True)
+    return np.asarray(candidates & (scores >= top - TIE))
 
 
 def pick(draw: Floats, candidates: Bools) -> Ints:
@@ -37,5 +32,6 @@ def pick(draw: Floats, candidates: Bools) -> Ints:
 
 def lead(scores: Floats, candidates: Bools) -> Floats:
     """The margin by which the tied best candidates beat all others (:clause:`CHOICE-5`)."""
-    behind = shortfall(scores, candidates)
-    return np.asarray(np.where(behind > TIE, behind, np.inf).min(axis=-1))
+    top = scores.max(axis=-1, where=candidates, initial=-np.inf)
+    losers = candidates & ~best(scores, candidates)
+    return np.asarray((top[..., None] - scores).min(axis=-1, where=losers, initial=np.inf))

@@ -60,13 +60,13 @@ class Settings:
     """A peer is profiled beyond this share of the largest possible spread."""
     profile_evidence: float = 10.0
     """It must also show this many times the mean spread of uniform play."""
-    carry: Literal["weighted", "full"] = "weighted"
+    carry: Literal["weighted", "full"] = "full"
     """How UPDATEPOM_PROFILED carries a change from s3 up to s1."""
     prior: Literal["uniform", "frequency"] = "uniform"
     """Slides only: the prior weight of a peer's actions in the conditional prediction."""
     gain_reading: GainReading = "level"
     """What the gain term of the decision rule means."""
-    randomisation: float = 0.0
+    randomisation: float = 0.05
     """The probability of a uniformly random action once exploration has ended."""
 
     def __post_init__(self) -> None:

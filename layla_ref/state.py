@@ -1,17 +1,17 @@
 """State as plain data: trees of frozen records and tuples whose leaves are arrays."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
 from typing import Generic, Protocol, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from layla_ref.arrays import Bools
+from layla_ref.arrays import Bools, Ints
 from layla_ref.errors import require
 
 Leaf: TypeAlias = NDArray[np.generic]
 Snapshot: TypeAlias = Mapping[str, Leaf]
+Index: TypeAlias = Bools | tuple[Ints, ...]
 Tree = TypeVar("Tree")
 
 
@@ -23,6 +23,10 @@ class Stateful(Protocol):
 
     def restore(self, snapshot: Snapshot) -> None:
         """Take over a snapshot of something that was built the same way."""
+
+
+class _Record(Protocol):
+    __match_args__: tuple[str, ...]
 
 
 class StateOwner(Generic[Tree]):
@@ -40,9 +44,9 @@ class StateOwner(Generic[Tree]):
 
 
 def _branches(tree: object) -> dict[str, object]:
-    if is_dataclass(tree):
-        return {field.name: getattr(tree, field.name) for field in fields(tree)}
-    return {str(place): branch for place, branch in enumerate(cast("tuple[object, ...]", tree))}
+    if isinstance(tree, tuple):
+        return {str(place): branch for place, branch in enumerate(tree)}
+    return {name: getattr(tree, name) for name in cast("_Record", tree).__match_args__}
 
 
 def map_leaves(change: Callable[[str, Leaf], Leaf], tree: Tree, path: str = "") -> Tree:
@@ -90,6 +94,17 @@ def select(chosen: Bools, new: Tree, old: Tree) -> Tree:
         return np.where(np.expand_dims(chosen, trailing), leaf, others[path])
 
     return map_leaves(merged, new)
+
+
+def take(record: Tree, index: Index) -> Tree:
+    """Some members of a record of arrays."""
+    return type(record)(*(cast("Leaf", leaf)[index] for leaf in _branches(record).values()))
+
+
+def put(record: Tree, index: Index, members: Tree) -> None:
+    """Write back what :func:`take` took."""
+    for name, leaf in _branches(members).items():
+        getattr(record, name)[index] = leaf
 
 
 def snapshot_parts(parts: Mapping[str, Stateful]) -> Snapshot:

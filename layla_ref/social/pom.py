@@ -38,7 +38,9 @@ def ranking(matrix: Grid[Row, Column]) -> Ints:
 
 def better(ranks: Floats) -> Floats:
     """For each rank, the probability of holding a better one (:clause:`POM-3`)."""
-    return np.cumulative_sum(ranks[..., :-1], axis=-1, include_initial=True)
+    total = np.zeros(ranks.shape)
+    ranks[..., :-1].cumsum(axis=-1, out=total[..., 1:])
+    return total
 
 
 def worse(ranks: Floats) -> Floats:
@@ -63,19 +65,22 @@ def comparisons(pom: Pom[Row, Column], reference: Entry[Row, Column]) -> Grid[Ro
     return Grid(np.matvec(entries, worse(ranks_at(pom, reference))).reshape(pom.p.shape[:-1]))
 
 
-def given_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The rank distributions of x and of y, given that x > y (:clause:`POM-4`)."""
+def given_order(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    """P(x > y), and the rank distributions of x and y given that order (:clause:`POM-4`)."""
     x_wins, y_loses = x * worse(y), y * better(x)
     chance = x_wins.sum(axis=-1, keepdims=True)
-    return x_wins / chance, y_loses / chance
+    impossible = chance <= IMPOSSIBLE
+    if impossible.any():
+        empty = 1 / x.shape[-1]
+        _, qx, qy = given_order(np.where(impossible, empty, x), np.where(impossible, empty, y))
+        return chance, qx, qy
+    return chance, x_wins / chance, y_loses / chance
 
 
 def shifted(x: Floats, y: Floats, delta: Floats) -> tuple[Floats, Floats]:
     """Two rank distributions after evidence of strength delta for x > y (:clause:`POM-4`)."""
-    chance = precedence(x, y)[..., None]
+    chance, qx, qy = given_order(x, y)
     weight = np.minimum(delta[..., None], np.maximum(1 - chance, 0))
-    possible, empty = chance > IMPOSSIBLE, 1 / x.shape[-1]
-    qx, qy = given_order(np.where(possible, x, empty), np.where(possible, y, empty))
     return flushed((1 - weight) * x + weight * qx), flushed((1 - weight) * y + weight * qy)
 
 
@@ -94,7 +99,7 @@ def add(
     """
     acts = np.asarray(delta > 0) & ~same_entry(higher, lower)
     if acts.any():
-        members: Ints = np.argwhere(acts).T[: pom.p.ndim - 3]
+        members = np.atleast_1d(acts).nonzero()[: pom.p.ndim - 3]
         x = (*members, higher.row[acts], higher.column[acts])
         y = (*members, lower.row[acts], lower.column[acts])
         pom.p[x], pom.p[y] = shifted(pom.p[x], pom.p[y], delta[acts])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Entry, Floats, Grid, Own, Peer, swapped
+from layla_ref.arrays import Bools, Entry, Floats, Grid, Own, Peer
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs
 from layla_ref.social.decide import (
@@ -16,7 +16,6 @@ from layla_ref.social.decide import (
     slack,
 )
 from layla_ref.social.gains import running_gains, update_gm
-from layla_ref.social.pom import comparisons
 from layla_ref.social.prediction import Comparisons, conditional_prediction, nested_prediction
 from layla_ref.social.profile import frequencies, update_action_probs
 from layla_ref.social.update_profiled import update_profiled_full, update_profiled_weighted
@@ -73,15 +72,6 @@ def update_poms(
     if (both := profiled & explored).any():
         update = update_profiled_full if settings.carry == "full" else update_profiled_weighted
         update(beliefs, now, before, delta * both)
-
-
-def compared(beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
-    """Hold every pair that could come next against the pair just played (:clause:`S2-3`)."""
-    return Comparisons(
-        comparisons(beliefs.s1, swapped(now)),
-        comparisons(beliefs.s2, now),
-        comparisons(beliefs.s3, swapped(now)),
-    )
 
 
 def predicted(beliefs: Beliefs, above: Comparisons, settings: Settings) -> Grid[Own, Peer]:

@@ -6,14 +6,15 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Entry, Floats, Ints, Own, Peer
+from layla_ref.arrays import Bools, Entry, Floats, Ints, Own, Peer, same_entry, swapped
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs, empty_beliefs
 from layla_ref.social.neighbourhood import link_groups
 from layla_ref.social.prediction import Comparisons
 from layla_ref.social.profile import is_profiled, profile_margin
-from layla_ref.social.soccer2 import Appraisal, appraised, compared, recorded, update_poms
-from layla_ref.state import Stateful, StateOwner
+from layla_ref.social.recall import Recall
+from layla_ref.social.soccer2 import Appraisal, appraised, recorded, update_poms
+from layla_ref.state import Snapshot, Stateful, StateOwner
 from layla_ref.team import Links, Seats
 from layla_ref.utility.model import UtilityModel
 
@@ -95,6 +96,12 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
             empty_beliefs(links.owner.shape, seats.actions, links.peer_actions, settings.ranks)
             for links in self.groups
         )
+        self._recalls = self._new_recalls()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Take over a snapshot, and forget what was read from the old state."""
+        super().restore(snapshot)
+        self._recalls = self._new_recalls()
 
     def step(self, briefing: Briefing) -> Proposal:
         """Run SOCCER-2 for every link, and pool the results (:clause:`SN-1`)."""
@@ -104,7 +111,18 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
 
     def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
         """Read a group's POMs. Controls override this to stand in for a model (:clause:`S2-3`)."""
-        return compared(beliefs, now)
+        s1, s2, s3 = self._recalls[group]
+        return Comparisons(
+            s1.read(beliefs.s1, swapped(now)),
+            s2.read(beliefs.s2, now),
+            s3.read(beliefs.s3, swapped(now)),
+        )
+
+    def _new_recalls(self) -> list[list[Recall]]:
+        return [
+            [Recall(*pom.p.shape[:-1]) for pom in (beliefs.s1, beliefs.s2, beliefs.s3)]
+            for beliefs in self.state
+        ]
 
     def _soccer2(self, group: int, briefing: Briefing) -> tuple[Beliefs, GroupTrace]:
         links, settings = self.groups[group], self.settings
@@ -116,7 +134,10 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
             beliefs.peer_counts, settings.profile_threshold, settings.profile_evidence
         )
         profiled = is_profiled(margin)
-        update_poms(beliefs, now, before, profiled, explored, active, settings)
+        if (moved := ~same_entry(now, before)).any():
+            update_poms(beliefs, now, before, profiled, explored, active, settings)
+            for recall in self._recalls[group]:
+                recall.forget(moved)
         consulted, appraisal = profiled & explored, None
         if consulted.any():
             above = self.compare(group, beliefs, now)

@@ -1,5 +1,7 @@
 """UPDATEPOM_UNPROFILED: learning from a player whose opponent shows no preference."""
 
+from typing import cast
+
 import numpy as np
 
 from layla_ref.arrays import Column, Entry, Floats, Row
@@ -13,8 +15,8 @@ def update_unprofiled(
 
     For s2 this is :clause:`UNPROF-1`, and for s1 and s3 :clause:`UNPROF-2`.
     """
-    columns = np.arange(opponent_frequency.shape[-1])
-    new, old, column = np.broadcast_arrays(now[..., None], before[..., None], columns)
-    higher: Entry[Row, Column] = Entry(new, column)  # type: ignore[arg-type]
-    lower: Entry[Row, Column] = Entry(old, column)  # type: ignore[arg-type]
+    grid = np.zeros(opponent_frequency.shape, np.int64)
+    column = cast("Column", grid + np.arange(grid.shape[-1]))
+    higher = Entry(cast("Row", grid + now[..., None]), column)
+    lower = Entry(cast("Row", grid + before[..., None]), column)
     add(pom, higher, lower, opponent_frequency * delta[..., None])

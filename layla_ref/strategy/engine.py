@@ -6,8 +6,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from layla_ref.arrays import Bits, Bools, Ints
-from layla_ref.state import Stateful, StateOwner
-from layla_ref.strategy.evolution import BreedingDraws, evolved
+from layla_ref.state import Stateful, StateOwner, put, select, take
+from layla_ref.strategy.evolution import BreedingDraws, bred, tested
 from layla_ref.strategy.nearest import forecast, nearest
 from layla_ref.strategy.rules import Population, empty_population
 from layla_ref.team import Seats
@@ -42,26 +42,23 @@ class StrategyEngine(StateOwner[Population]):
 
     def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
         """Evolve the population of the own action in ``before`` (:clause:`SE-1`)."""
-        own = before[self._member, self._seat]
+        at = (self._member, before[self._member, self._seat])
         situation, outcome = self._opponents(before), self._opponents(after)
-        new = evolved(self._population(own), situation, outcome, draws, self._mutation_rate)
-        state, where = self.state, (self._member[active], own[active])
-        state.genes[where], state.used[where] = new.genes[active], new.used[active]
-        state.trials[where], state.hits[where] = new.trials[active], new.hits[active]
+        population = take(self.state, at)
+        scored, wrong = tested(population, situation, outcome)
+        scored = select(active, scored, population)
+        self.state.trials[at], self.state.hits[at] = scored.trials, scored.hits
+        if (wrong := wrong & active).any():
+            some = take(scored, wrong), situation[wrong], outcome[wrong], take(draws, wrong)
+            put(self.state, (at[0][wrong], at[1][wrong]), bred(*some, self._mutation_rate))
 
     def predict(self, joint: Ints) -> Ints:
         """Ask the population of the own action in ``joint`` (:clause:`SE-2`)."""
-        population, bits = (
-            self._population(joint[self._member, self._seat]),
-            self._code.encode(joint),
-        )
+        population = take(self.state, (self._member, joint[self._member, self._seat]))
+        bits = self._code.encode(joint)
         situation = bits[self._others]
         bits[self._others] = forecast(population, nearest(population, situation), situation)
         return self._code.decode(bits)
 
     def _opponents(self, joint: Ints) -> Bits:
         return self._code.encode(joint)[self._others]
-
-    def _population(self, own: Ints) -> Population:
-        state, at = self.state, (self._member, own)
-        return Population(state.genes[at], state.used[at], state.trials[at], state.hits[at])

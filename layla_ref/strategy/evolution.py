@@ -49,30 +49,38 @@ def offspring(population: Population, situation: Bits, draws: BreedingDraws, rat
     )
 
 
-def weakest(population: Population, among: Bools) -> Bools:
-    """Marks the first of the least fit slots (:clause:`EVO-4`)."""
-    slot: Ints = best(-fitness(population), among).argmax(axis=-1, keepdims=True)
-    return np.asarray(np.arange(among.shape[-1]) == slot)
+def weakest(population: Population, among: Bools) -> Ints:
+    """The first of the least fit slots (:clause:`EVO-4`)."""
+    return np.asarray(best(-fitness(population), among).argmax(axis=-1))
 
 
-def replaced(population: Population, slot: Bools, genes: Bits, successes: int) -> Population:
-    """Put a rule with so many flawless trials in the marked slot, if any (:clause:`EVO-4`)."""
-    return Population(
-        np.where(slot[..., None], genes[..., None, :], population.genes),
-        population.used | slot,
-        np.where(slot, successes, population.trials),
-        np.where(slot, successes * bit_count(population), population.hits),
+def replaced(population: Population, slot: Ints, genes: Bits, successes: int) -> Population:
+    """Put a rule with so many flawless trials in a slot (:clause:`EVO-4`)."""
+    new = Population(
+        population.genes.copy(),
+        population.used.copy(),
+        population.trials.copy(),
+        population.hits.copy(),
     )
+    at = (*batch_index(slot.shape), slot)
+    new.genes[at], new.used[at] = genes, True
+    new.trials[at], new.hits[at] = successes, successes * bit_count(population)
+    return new
 
 
-def evolved(
+def tested(population: Population, situation: Bits, outcome: Bits) -> tuple[Population, Bools]:
+    """Judge the closest rules, and say whether their forecast was wrong (:clause:`EVO-5`)."""
+    closest = nearest(population, situation)
+    wrong = (forecast(population, closest, situation) != outcome).any(axis=-1)
+    return judged(population, closest, outcome), np.asarray(wrong)
+
+
+def bred(
     population: Population, situation: Bits, outcome: Bits, draws: BreedingDraws, rate: float
 ) -> Population:
-    """Learn from a transition: judge, and after a wrong forecast breed (:clause:`EVO-5`)."""
-    closest = nearest(population, situation)
-    wrong = (forecast(population, closest, situation) != outcome).any(axis=-1, keepdims=True)
-    population = judged(population, closest, outcome)
-    first = weakest(population, np.ones_like(closest))
-    population = replaced(population, first & wrong, np.concat([situation, outcome], axis=-1), 1)
+    """After a wrong forecast, adopt the transition and one offspring (:clause:`EVO-5`)."""
+    first = weakest(population, np.ones_like(population.used))
+    population = replaced(population, first, np.concat([situation, outcome], axis=-1), 1)
     child = offspring(population, situation, draws, rate)
-    return replaced(population, weakest(population, ~first) & wrong, child, 0)
+    others = np.arange(population.used.shape[-1]) != first[..., None]
+    return replaced(population, weakest(population, others), child, 0)

@@ -27,8 +27,10 @@ class Encoding:
 
     def decode(self, bits: Bits) -> Ints:
         """The joint action nearest to what the bits say (:clause:`ENC-2`)."""
-        running = np.cumulative_sum(bits << self.place, axis=-1, include_initial=True)
-        return np.minimum(np.diff(running[..., self.start]), self.action_counts - 1)
+        running = np.zeros((*bits.shape[:-1], self.length + 1), np.int64)
+        (bits << self.place).cumsum(axis=-1, out=running[..., 1:])
+        numbers = running[..., self.start[1:]] - running[..., self.start[:-1]]
+        return np.minimum(numbers, self.action_counts - 1)
 
     def own_bits(self, seat: Ints, actions: int) -> Ints:
         """The positions of the bits of seats with so many actions (:clause:`ENC-3`)."""

@@ -6,11 +6,20 @@ import numpy as np
 
 from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
 from layla_ref.draws import Purpose
+from layla_ref.games.normal_form import joint_actions
 from layla_ref.settings import Settings
 from layla_ref.state import StateOwner
 from layla_ref.team import Links, Observation, Seats
 from layla_ref.utility.encoding import Encoding
-from layla_ref.utility.network import Network, excitations, new_network, outputs, signals, trained
+from layla_ref.utility.network import (
+    Network,
+    Weights,
+    forward,
+    gradient,
+    new_network,
+    signals,
+    trained,
+)
 from layla_ref.utility.samples import Samples, lesson, no_samples, payoff_of, remember
 
 
@@ -22,60 +31,60 @@ class Estimate:
     samples: Samples
 
 
+def restricted(weights: Weights, inputs: Floats, member: Ints, free: Ints) -> Weights:
+    """Networks that take only the ``free`` bits, with the rest of the inputs in their biases.
+
+    This is :clause:`UE-2` without reading the whole code again for each variation of it.
+    """
+    at = (member[:, None], free)
+    columns = weights.hidden.mT[at].mT
+    biases = np.matvec(weights.hidden, inputs)[member] - np.matvec(columns, inputs[at])
+    hidden = np.concat([columns, biases[..., None]], axis=-1)
+    return Weights(hidden, weights.output[member], weights.bias[member])
+
+
 class UtilityEngine(StateOwner[Estimate]):
     """The learned :class:`~layla_ref.utility.model.UtilityModel` (:clause:`UE-1`)."""
 
     def __init__(self, seats: Seats, settings: Settings) -> None:
-        self._seats = seats
+        self._actions = seats.actions
         self._settings = settings
         self._code = Encoding(seats.action_counts)
-        length, units = self._code.length, settings.hidden_units
-        self._action_signals = {
-            count: signals(Encoding((count,)).encode(np.arange(count)[:, None]), length)
-            for count in set(seats.action_counts)
-        }
-        draws = seats.draws(Purpose.NETWORK, (length + 1) * units)
+        self._everyone = np.arange(seats.size)
+        self._own_bits = self._code.own_bits(seats.seat, seats.actions)
+        self._variations: dict[int, Floats] = {}
+        shape = (settings.hidden_units, self._code.length + 1)
         self.state = Estimate(
-            new_network(draws.reshape(seats.size, length + 1, units)),
-            no_samples((seats.size,), settings.memory, length),
+            new_network(seats.draws(Purpose.NETWORK, shape[0] * shape[1]).reshape(-1, *shape)),
+            no_samples((seats.size,), settings.memory, self._code.length),
         )
 
     def learn(self, observation: Observation) -> Floats:
         """Remember the round and take one training step (:clause:`UE-1`)."""
-        old = self.state.samples
+        network, old = self.state.network, self.state.samples
         samples = remember(old, self._code.encode(observation.joint), observation.payoff)
         bits, targets = lesson(samples, self._settings.lesson_size)
-        network, values = trained(
-            self.state.network,
-            signals(bits, self._code.length),
-            targets,
-            self._settings.learning_rate,
-        )
-        self.state = Estimate(network, samples)
-        return payoff_of(values[:, 0], old.low, old.high)
+        slope, outputs = gradient(network.weights, signals(bits, self._code.length), targets)
+        self.state = Estimate(trained(network, slope, self._settings.learning_rate), samples)
+        return payoff_of(outputs[:, 0], old.low, old.high)
 
     def replies(self, joint: Ints) -> Floats:
         """Vary the own action (:clause:`UE-2`)."""
-        unchanged = np.zeros((self._seats.size, 1, self._settings.hidden_units))
-        return self._payoffs(joint, np.arange(self._seats.size), unchanged)[..., 0]
+        return self._payoffs(joint, self._everyone, self._own_bits, 1)
 
     def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
         """Vary the own action and the peer's (:clause:`UE-2`)."""
-        peer_changes = self._changes(joint, links.owner, links.peer, links.peer_actions)
-        return Grid(self._payoffs(joint, links.owner, peer_changes))
+        peer_bits = self._code.own_bits(links.peer, links.peer_actions)
+        free = np.concat([self._own_bits[links.owner], peer_bits], axis=1)
+        payoffs = self._payoffs(joint, links.owner, free, links.peer_actions)
+        return Grid(payoffs.reshape(-1, self._actions, links.peer_actions))
 
-    def _changes(self, joint: Ints, member: Ints, seat: Ints, actions: int) -> Floats:
-        """What each action of a seat would add to the excitation, in place of the one played."""
-        rows = self.state.network.hidden.weights[
-            member[:, None], self._code.own_bits(seat, actions)
-        ]
-        parts = self._action_signals[actions] @ rows
-        return np.asarray(parts - parts[np.arange(len(member)), joint[member, seat], None])
-
-    def _payoffs(self, joint: Ints, member: Ints, peer_changes: Floats) -> Floats:
-        network, samples = self.state.network, self.state.samples
-        inputs = signals(self._code.encode(joint[:, None]), self._code.length)
-        own_changes = self._changes(joint, member, self._seats.seat[member], self._seats.actions)
-        own = excitations(network.hidden.weights, inputs)[member] + own_changes
-        values = outputs(network.output.weights[member], own, peer_changes)
-        return payoff_of(values, samples.low[member, None, None], samples.high[member, None, None])
+    def _payoffs(self, joint: Ints, member: Ints, free: Ints, peer_actions: int) -> Floats:
+        weights, samples, length = self.state.network.weights, self.state.samples, self._code.length
+        if peer_actions not in self._variations:
+            pair = (self._actions, peer_actions)
+            bits = Encoding(pair).encode(joint_actions(pair).reshape(-1, 2))
+            self._variations[peer_actions] = signals(bits, length)
+        smaller = restricted(weights, signals(self._code.encode(joint), length), member, free)
+        outputs = forward(smaller, self._variations[peer_actions])
+        return payoff_of(outputs, samples.low[member, None], samples.high[member, None])

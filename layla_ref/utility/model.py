@@ -9,7 +9,7 @@ from layla_ref.team import Links, Observation, Seats
 
 
 class UtilityModel(Stateful, Protocol):
-    """Estimates of their own payoff functions, for the members of a team."""
+    """Estimates of their own payoff functions, for a team (:clause:`UM-1`)."""
 
     def learn(self, observation: Observation) -> Floats:
         """Take in a round. Give the payoffs that the model predicted for it beforehand."""

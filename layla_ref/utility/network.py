@@ -1,6 +1,6 @@
 """The feed-forward network that approximates an agent's payoff function.
 
-Weights are numpy arrays like all other state; torch computes on the same memory.
+Weights are numpy arrays like all other state; torch back-propagates on the same memory.
 """
 
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from math import sqrt
 
 import numpy as np
 import torch
-from torch import Tensor, from_numpy
+from torch import Tensor
 
 from layla_ref.arrays import Bits, Floats
 
@@ -20,83 +20,84 @@ DAMPING = 1e-3
 
 
 @dataclass(frozen=True, slots=True)
-class Layer:
-    """The weights into a layer, ``(..., inputs + 1, units)``. The last row holds the biases."""
+class Weights:
+    """One hidden layer of rectified linear units, and one linear output."""
 
-    weights: Floats
-    squares: Floats
-    """For each weight, the sum of the squares of all its gradients so far."""
+    hidden: Floats
+    """``(..., units, bits + 1)``. The last column holds the biases."""
+    output: Floats
+    """``(..., 1, units)``"""
+    bias: Floats
+    """``(..., 1, 1)``"""
 
 
 @dataclass(frozen=True, slots=True)
 class Network:
-    """One hidden layer of rectified linear units, and one linear output."""
+    """Weights, and for each the sum of the squares of all its gradients so far."""
 
-    hidden: Layer
-    output: Layer
+    weights: Weights
+    squares: Weights
 
 
 def new_network(draws: Floats) -> Network:
-    """A network from ``(..., inputs + 1, units)`` draws. Its output is 0 (:clause:`NET-1`)."""
-    output_shape = (*draws.shape[:-2], draws.shape[-1] + 1, 1)
-    return Network(
-        Layer(INITIAL_SPREAD * (draws - 0.5), np.zeros_like(draws)),
-        Layer(np.zeros(output_shape), np.zeros(output_shape)),
-    )
+    """A network from ``(..., units, bits + 1)`` draws. Its output is 0 (:clause:`NET-1`)."""
+    *batch, units, _ = draws.shape
+    zero = Weights(np.zeros_like(draws), np.zeros((*batch, 1, units)), np.zeros((*batch, 1, 1)))
+    return Network(Weights(INITIAL_SPREAD * (draws - 0.5), zero.output, zero.bias), zero)
 
 
 def signals(bits: Bits, length: int) -> Floats:
-    """Bits as inputs, such that a whole code has Euclidean length 1 (:clause:`NET-2`)."""
-    return (2 * bits - 1) / sqrt(max(length, 1))
+    """Bits of a code of this length as inputs, then a 1 for the biases (:clause:`NET-2`)."""
+    inputs = np.ones((*bits.shape[:-1], bits.shape[-1] + 1))
+    inputs[..., :-1] = (2 * bits - 1) / sqrt(max(length, 1))
+    return inputs
 
 
-def _affine(inputs: Tensor, weights: Tensor) -> Tensor:
-    return (inputs @ weights[..., :-1, :]).add_(weights[..., -1:, :])
+def _propagate(hidden: Tensor, output: Tensor, bias: Tensor, inputs: Tensor) -> Tensor:
+    return torch.baddbmm(bias, output, torch.bmm(hidden, inputs).relu_())
 
 
-def _readout(excitations: Tensor, weights: Tensor) -> Tensor:
-    return _affine(excitations.relu_(), weights)[..., 0]
+def _tensors(weights: Weights, inputs: Floats) -> list[Tensor]:
+    """The arguments of ``_propagate``. Torch is quickest with exactly one batch axis."""
+    arrays = (weights.hidden, weights.output, weights.bias, inputs.mT)
+    tensors = [torch.from_numpy(array.reshape(-1, *array.shape[-2:])) for array in arrays]
+    return [*tensors[:-1], tensors[-1].expand(weights.bias.size, -1, -1)]
 
 
-def excitations(hidden: Floats, inputs: Floats) -> Floats:
-    """What the hidden units receive for inputs ``(..., cases, inputs)`` (:clause:`NET-2`)."""
-    return _affine(from_numpy(inputs), from_numpy(hidden)).numpy()
+def forward(weights: Weights, inputs: Floats) -> Floats:
+    """The outputs ``(..., cases)`` for inputs ``(..., cases, bits + 1)`` (:clause:`NET-2`).
 
-
-def outputs(output: Floats, first: Floats, second: Floats) -> Floats:
-    """The output for each excitation ``first[..., a, :] + second[..., b, :]`` (:clause:`NET-2`).
-
-    Excitation is linear in the inputs, so all variations of two players' actions are sums from
-    two short lists. The result has shape ``(..., a, b)``.
+    Inputs without batch axes go to every member.
     """
-    sums = from_numpy(first)[..., :, None, :] + from_numpy(second)[..., None, :, :]
-    return _readout(sums.flatten(-3, -2), from_numpy(output)).numpy().reshape(sums.shape[:-1])
+    return _propagate(*_tensors(weights, inputs)).numpy().reshape(*weights.bias.shape[:-2], -1)
 
 
-def gradients(network: Network, inputs: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
-    """The outputs, and the gradient of the loss for each layer (:clause:`NET-3`)."""
-    hidden = from_numpy(network.hidden.weights).requires_grad_()
-    output = from_numpy(network.output.weights).requires_grad_()
+def gradient(weights: Weights, inputs: Floats, targets: Floats) -> tuple[Weights, Floats]:
+    """The gradient of the loss by back-propagation, and the outputs (:clause:`NET-3`)."""
+    *leaves, cases = _tensors(weights, inputs)
     with torch.enable_grad():
-        values = _readout(_affine(from_numpy(inputs), hidden), output)
-    loss_by_value = (values.detach() - from_numpy(targets)) / targets.shape[-1]
-    by_hidden, by_output = torch.autograd.grad(values, (hidden, output), loss_by_value)
-    return values.detach().numpy(), by_hidden.numpy(), by_output.numpy()
+        hidden, output, bias = (leaf.requires_grad_() for leaf in leaves)
+        graph = _propagate(hidden, output, bias, cases)
+    outputs = graph.detach().numpy().reshape(targets.shape)
+    loss_by_output = ((outputs - targets) / targets.shape[-1]).reshape(graph.shape)
+    slopes = torch.autograd.grad(graph, leaves, torch.from_numpy(loss_by_output))
+    batch = targets.shape[:-1]
+    return Weights(*(slope.numpy().reshape(*batch, *slope.shape[1:]) for slope in slopes)), outputs
 
 
-def descended(layer: Layer, gradient: Floats, rate: float) -> Layer:
-    """One step of gradient descent, with a step size for each weight (:clause:`NET-4`)."""
-    squares = layer.squares + gradient * gradient
-    return Layer(layer.weights - rate * gradient / np.sqrt(squares + DAMPING), squares)
+def descended(weight: Floats, squares: Floats, slope: Floats, rate: float) -> tuple[Floats, Floats]:
+    """A step down the gradient, which is smaller after larger ones (:clause:`NET-4`)."""
+    squares = squares + slope * slope
+    return weight - rate * slope / np.sqrt(squares + DAMPING), squares
 
 
-def trained(
-    network: Network, inputs: Floats, targets: Floats, rate: float
-) -> tuple[Network, Floats]:
-    """The network after one step on some cases, and its outputs before it (:clause:`NET-4`)."""
-    values, by_hidden, by_output = gradients(network, inputs, targets)
-    hidden, output = (
-        descended(network.hidden, by_hidden, rate),
-        descended(network.output, by_output, rate),
+def trained(network: Network, slope: Weights, rate: float) -> Network:
+    """The network after one step of every weight (:clause:`NET-4`)."""
+    old, past = network.weights, network.squares
+    weights, squares = zip(
+        descended(old.hidden, past.hidden, slope.hidden, rate),
+        descended(old.output, past.output, slope.output, rate),
+        descended(old.bias, past.bias, slope.bias, rate),
+        strict=True,
     )
-    return Network(hidden, output), values
+    return Network(Weights(*weights), Weights(*squares))
