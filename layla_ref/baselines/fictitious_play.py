@@ -37,7 +37,7 @@ class FictitiousPlay:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """A mean and a count for each cell."""
-        states = state_count(resolved(self.memory, action_counts, "none"), action_counts, seat)
+        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
         return 16 * max(states, action_counts[seat]) + 32
 
 
@@ -61,7 +61,7 @@ class FictitiousPlayTeam(Learner[Tally]):
 
     def __init__(self, kind: FictitiousPlay, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, resolved(kind.memory, seats.action_counts, "none"))
+        self._view = View(seats, resolved(kind.memory, seats.action_counts))
         cells = seats.size, seats.actions, self._view.profiles
         tally = Tally(np.zeros(cells, np.int64), np.zeros(cells))
         super().__init__(seats, kind.warmup, kind.optimism, tally)

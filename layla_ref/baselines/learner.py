@@ -52,7 +52,7 @@ def evenly(candidates: Bools) -> Floats:
 def exploring(policy: Floats, rate: Floats | float) -> Floats:
     """The policy with this share of uniform play mixed in (:clause:`RIVAL-3`)."""
     share = np.asarray(rate)[..., None]
-    return (1 - share) * policy + share / policy.shape[-1]
+    return np.asarray((1 - share) * policy + share / policy.shape[-1])
 
 
 def fading(experience: Ints, decay: int) -> Floats:

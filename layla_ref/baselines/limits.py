@@ -29,7 +29,8 @@ def check_limits(kind: object) -> None:
         else:
             least, most = _RANGES[name]
             sort, noun = (Integral, "a whole number") if hint is int else (Real, "a number")
+            is_number = isinstance(value, sort) and not isinstance(value, bool)
             require(
-                isinstance(value, sort) and least <= float(value) <= most,
+                is_number and least <= value <= most,
                 f"{name} must be {noun} from {least} to {most:,}, not {value!r}",
             )

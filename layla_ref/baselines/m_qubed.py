@@ -51,7 +51,7 @@ class MQubed:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """A value and a count for each state and action, and the table of payoffs."""
-        states = state_count(resolved(self.memory, action_counts, "none"), action_counts, seat)
+        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
         return 8 * (2 * states + 2) * (action_counts[seat] + 2)
 
 
@@ -101,7 +101,7 @@ class MQubedTeam(Learner[Experience]):
 
     def __init__(self, kind: MQubed, seats: Seats) -> None:
         self._kind = kind
-        self._view = view = View(seats, resolved(kind.memory, seats.action_counts, "none"))
+        self._view = view = View(seats, resolved(kind.memory, seats.action_counts))
         size, cells = seats.size, (seats.size, seats.actions, view.profiles)
         safety = Safety(
             worst=np.zeros(cells),

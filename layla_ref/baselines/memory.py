@@ -19,11 +19,11 @@ MAX_VALUES = 65_536
 """The most pairs of a state and an action that one agent may keep."""
 
 
-def resolved(memory: Memory, action_counts: tuple[int, ...], fallback: Memory) -> Memory:
+def resolved(memory: Memory, action_counts: tuple[int, ...]) -> Memory:
     """What ``"auto"`` stands for in this game (:clause:`RIVAL-4`)."""
     if memory != "auto":
         return memory
-    return "joint" if prod(action_counts) <= SMALL_GAME else fallback
+    return "joint" if prod(action_counts) <= SMALL_GAME else "none"
 
 
 def state_count(memory: Memory, action_counts: tuple[int, ...], seat: int) -> int:

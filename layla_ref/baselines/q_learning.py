@@ -38,7 +38,7 @@ class QLearning:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """One value for each state and action."""
-        states = state_count(resolved(self.memory, action_counts, "none"), action_counts, seat)
+        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
         return 8 * states * action_counts[seat] + 32
 
 
@@ -71,7 +71,7 @@ class QLearningTeam(Learner[QTable]):
 
     def __init__(self, kind: QLearning, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, resolved(kind.memory, seats.action_counts, "none"))
+        self._view = View(seats, resolved(kind.memory, seats.action_counts))
         super().__init__(seats, kind.warmup, kind.optimism, empty_table(seats, self._view.states))
 
     def respond(self, seen: Observation, own: Ints, draw: Floats) -> Ints:

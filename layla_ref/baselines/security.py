@@ -10,7 +10,7 @@ def maximin(payoffs: Floats) -> Floats:
     actions, profiles = payoffs.shape
     worst = payoffs.min(axis=1)
     if worst.max() >= payoffs.max(axis=0).min():
-        return (np.arange(actions) == worst.argmax()).astype(np.float64)
+        return np.asarray(np.arange(actions) == worst.argmax(), np.float64)
     from scipy.optimize import linprog  # slow to load, and a saddle point needs none of it
 
     # With every payoff from 1 to 2, the lightest weights that earn 1 against all are maximin.

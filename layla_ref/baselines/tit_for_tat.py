@@ -24,8 +24,7 @@ class TitForTat:
     def __post_init__(self) -> None:
         for name, action in vars(self).items():
             require(
-                (action is None and name != "cooperate")
-                or (isinstance(action, int) and action >= 0),
+                (action is None and name != "cooperate") or (type(action) is int and action >= 0),
                 f"{name} must be an action, counted from 0, not {action!r}",
             )
         require(self.cooperate != self.defect, "cooperate and defect must be different actions")

@@ -43,7 +43,7 @@ class WolfPhc:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """A value and two probabilities for each state and action."""
-        states = state_count(resolved(self.memory, action_counts, "none"), action_counts, seat)
+        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
         return 8 * states * (3 * action_counts[seat] + 1) + 32
 
 
@@ -69,7 +69,7 @@ class WolfPhcTeam(Learner[Climber]):
 
     def __init__(self, kind: WolfPhc, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, resolved(kind.memory, seats.action_counts, "none"))
+        self._view = View(seats, resolved(kind.memory, seats.action_counts))
         table = empty_table(seats, self._view.states)
         uniform = np.full_like(table.values, 1 / seats.actions)
         climber = Climber(table, uniform, uniform.copy(), np.zeros(uniform.shape[:-1], np.int64))

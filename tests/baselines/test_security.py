@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from layla_ref.baselines.security import maximin, security_level
+
+pytestmark = pytest.mark.clause("SEC-1")
+
+
+@pytest.mark.parametrize(
+    ("payoffs", "strategy", "level"),
+    [
+        ([[3, 0], [5, 1]], [0, 1], 1),
+        ([[3, -1], [-1, 1]], [1 / 3, 2 / 3], 1 / 3),
+        ([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], [1 / 3] * 3, 0),
+        ([[2], [7], [7]], [0, 1, 0], 7),
+    ],
+)
+@pytest.mark.parametrize("unit", [1, 1e-200, 1e150])
+def test_textbook_games(payoffs, strategy, level, unit):
+    found = maximin(np.array(payoffs, float) * unit)
+    assert found == pytest.approx(strategy)
+    assert security_level(found, np.array(payoffs, float)) == pytest.approx(level)
+
+
+@given(arrays(float, array_shapes(min_dims=2, max_dims=2, max_side=4), elements=st.integers(-5, 5)))
+def test_the_minimax_theorem(payoffs):
+    own, others = (security_level(maximin(side), side) for side in (payoffs, -payoffs.T))
+    assert own == pytest.approx(-others, abs=1e-6)
