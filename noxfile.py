@@ -1,0 +1,65 @@
+"""The project's checks. A bare ``nox`` runs lint, typecheck, tests and docs.
+
+Sessions use the current environment, so that torch is installed only once.
+"""
+
+import sys
+
+import nox
+
+nox.options.default_venv_backend = "none"
+
+NORMATIVE = [
+    *(f"layla_ref/{package}/*" for package in ("games", "utility", "strategy", "social")),
+    "layla_ref/[!_]*.py",
+]
+
+
+def python(session: nox.Session, *arguments: str) -> None:
+    """Run a module with the interpreter that runs nox."""
+    session.run(sys.executable, "-m", *arguments)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style, formatting and the import layers."""
+    python(session, "ruff", "check", ".")
+    python(session, "ruff", "format", "--check", ".")
+    session.run(sys.executable, "-c", "from importlinter.cli import lint_imports_command as c; c()")
+
+
+@nox.session
+def typecheck(session: nox.Session) -> None:
+    """Run mypy in strict mode."""
+    python(session, "mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests, and require every branch of the normative modules to be covered."""
+    if session.posargs:
+        python(session, "pytest", *session.posargs)
+        return
+    python(
+        session, "pytest", "-q", "-n", "auto", "--cov=layla_ref", "--cov-branch", "--cov-report="
+    )
+    include = f"--include={','.join(NORMATIVE)}"
+    python(session, "coverage", "report", include, "--fail-under=100", "--skip-covered", "-m")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the site in build/site, with warnings as errors."""
+    python(session, "sphinx", "-q", "-W", "--keep-going", "-E", "-c", "docs", ".", "build/site")
+
+
+@nox.session(default=False)
+def mutation(session: nox.Session) -> None:
+    """Test the tests: run mutmut over the normative modules."""
+    python(session, "tests.mutation", *session.posargs)
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Measure speed and memory beside the alternatives. Needs the bench extra."""
+    python(session, "tests.benchmarks", *session.posargs)
