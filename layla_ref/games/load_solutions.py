@@ -1,0 +1,114 @@
+"""The load game's solutions, from its structure and so at any size."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, combinations, islice, product
+from math import comb, prod
+from typing import TypeAlias
+
+import numpy as np
+
+from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.games.load import LoadGame, accessed
+from layla_ref.games.normal_form import joint_actions
+
+Loads: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class LoadSet:
+    """All joint actions in which each resource has one of its listed numbers of accessors."""
+
+    players: int
+    loads: Loads
+
+
+def size(joints: LoadSet) -> int:
+    """The number of joint actions in the set (:clause:`LOADSOL-1`)."""
+    return prod(sum(comb(joints.players, load) for load in loads) for loads in joints.loads)
+
+
+def listed(joints: LoadSet, limit: int) -> Ints:
+    """The set in order, ``(count, players)``; ``limit`` of it if larger (:clause:`LOADSOL-1`)."""
+    seats = range(joints.players)
+    crowds = [
+        islice(chain.from_iterable(combinations(seats, load) for load in loads), limit)
+        for loads in joints.loads
+    ]
+    chosen = list(islice(product(*crowds), limit))
+    actions = np.zeros((len(chosen), joints.players), np.int64)
+    for joint, crowd_of in zip(actions, chosen, strict=True):
+        for resource, crowd in enumerate(crowd_of):
+            joint[list(crowd)] += 1 << resource
+    return actions[np.lexsort(actions.T[::-1])]
+
+
+def pure_equilibria(game: LoadGame) -> LoadSet:
+    """No accessor loses by a resource, and no newcomer would gain (:clause:`LOADSOL-2`)."""
+    earnings = _earnings(game)
+    return _settled(stays=earnings >= 0, keeps_off=earnings <= 0)
+
+
+def strict_equilibria(game: LoadGame) -> LoadSet:
+    """Every accessor gains by a resource, and a newcomer would lose (:clause:`LOADSOL-2`)."""
+    earnings = _earnings(game)
+    return _settled(stays=earnings > 0, keeps_off=earnings < 0)
+
+
+def _settled(stays: Bools, keeps_off: Bools) -> LoadSet:
+    nobody = np.ones_like(stays[0])
+    settled = np.vstack([nobody, stays]) & np.vstack([keeps_off, nobody])
+    return LoadSet(len(stays), tuple(tuple(np.flatnonzero(each).tolist()) for each in settled.T))
+
+
+def dominant_action(game: LoadGame) -> int | None:
+    """Every player's only action that is always a best reply, if any (:clause:`LOADSOL-3`)."""
+    earnings = _earnings(game)
+    return _sole_action(stays=earnings >= 0, keeps_off=earnings <= 0)
+
+
+def strictly_dominant_action(game: LoadGame) -> int | None:
+    """Every player's action that is always a strict best reply, if any (:clause:`LOADSOL-3`)."""
+    earnings = _earnings(game)
+    return _sole_action(stays=earnings > 0, keeps_off=earnings < 0)
+
+
+def _sole_action(stays: Bools, keeps_off: Bools) -> int | None:
+    use, leave = stays.all(axis=0), keeps_off.all(axis=0)
+    return int((1 << np.flatnonzero(use)).sum()) if (use != leave).all() else None
+
+
+def best_totals(game: LoadGame) -> LoadSet:
+    """The joint actions with the highest sum of payoffs (:clause:`LOADSOL-4`)."""
+    best = []
+    for earnings in _earnings(game).T:
+        totals = {0: Fraction()} | {n: n * Fraction(earnings[n - 1]) for n in (1, game.players)}
+        best.append(tuple(load for load in totals if totals[load] == max(totals.values())))
+    return LoadSet(game.players, tuple(best))
+
+
+def ordinal_table(game: LoadGame) -> Floats:
+    """The table with each payoff's rank in its place, free of rounding (:clause:`LOADSOL-5`)."""
+    access = accessed(np.arange(2**game.resources), game.resources)
+    joints = joint_actions(game.action_counts)
+    # What a player earns depends only on the load of each resource, taken as 0 where it is absent.
+    sums, case = [Fraction()], np.zeros_like(joints)
+    for uses, earnings in zip(access.T, _earnings(game).T, strict=True):
+        terms = [Fraction(), *map(Fraction, earnings)]
+        sums = [before + term for before in sums for term in terms]
+        present = uses[joints]
+        case = case * len(terms) + present * present.sum(axis=-1, keepdims=True)
+    rank = {total: place for place, total in enumerate(sorted(set(sums)))}
+    return np.array([rank[total] for total in sums], np.float64)[case]
+
+
+def extreme_contexts(game: LoadGame) -> Floats:
+    """Payoffs ``[own, peer, context]``: all others idle, or all greedy (:clause:`LOADSOL-6`)."""
+    access = accessed(np.arange(2**game.resources), game.resources)
+    others = np.array([0, game.players - 2])[:, None]
+    return np.asarray(np.einsum("lr,kcr->lkc", access, game.earnings(1 + access[:, None] + others)))
+
+
+def _earnings(game: LoadGame) -> Floats:
+    """``(load - 1, resource)``"""
+    return game.earnings(np.arange(game.players)[:, None] + 1)
