@@ -1,0 +1,109 @@
+"""spec/utility/: samples, the engine, the model's operations and exploration."""
+
+from tests.transcription import arithmetic, choice, encoding, network
+
+
+def new_samples(length, memory):
+    """SAMPLE-1"""
+    codes = [[0] * length for _ in range(memory)]
+    return {"rounds": 0, "codes": codes, "payoffs": [0.0] * memory, "low": 0.0, "high": 0.0}
+
+
+def slot(t, memory):
+    """SAMPLE-1"""
+    half = memory // 2
+    return t - 1 if t <= half else half + (t - 1 - half) % (memory - half)
+
+
+def store(samples, code, payoff):
+    """SAMPLE-1 and SAMPLE-3"""
+    payoff = arithmetic.stored(payoff)
+    samples["rounds"] += 1
+    place = slot(samples["rounds"], len(samples["payoffs"]))
+    samples["codes"][place], samples["payoffs"][place] = code, payoff
+    samples["low"], samples["high"] = min(samples["low"], payoff), max(samples["high"], payoff)
+
+
+def lesson(t, size, memory):
+    """SAMPLE-2"""
+    replayed = [(t * size + c) * 40503 % 65536 * min(t, memory) // 65536 for c in range(1, size)]
+    return [slot(t, memory), *replayed]
+
+
+def target(payoff, low, high):
+    """SAMPLE-3"""
+    return 0.0 if high == low else (payoff - low) / (high - low)
+
+
+def payoff_of(output, low, high):
+    """SAMPLE-3"""
+    return low + (high - low) * output
+
+
+def new_engine(counts, settings, draws):
+    length = encoding.length(counts)
+    return {
+        "network": network.new_network(length, settings["hidden_units"], draws),
+        "samples": new_samples(length, settings["memory"]),
+    }
+
+
+def learn(engine, counts, joint, payoff, settings):
+    """UE-1: gives the prediction that was made before learning."""
+    predicted = estimate(engine, counts, joint)
+    samples = engine["samples"]
+    store(samples, encoding.encode(joint, counts), payoff)
+    slots = lesson(samples["rounds"], settings["lesson_size"], settings["memory"])
+    codes = [samples["codes"][s] for s in slots]
+    targets = [target(samples["payoffs"][s], samples["low"], samples["high"]) for s in slots]
+    network.train(engine["network"], codes, targets, settings["learning_rate"])
+    return predicted
+
+
+def estimate(engine, counts, joint):
+    """UE-2"""
+    output = network.forward(engine["network"], encoding.encode(joint, counts))
+    return payoff_of(output, engine["samples"]["low"], engine["samples"]["high"])
+
+
+def replies(engine, counts, joint, seat):
+    """UM-1"""
+    return [
+        estimate(engine, counts, encoding.replaced(joint, seat, l)) for l in range(counts[seat])
+    ]
+
+
+def pair_table(engine, counts, joint, seat, peer):
+    """UM-1, read as ``[l][k]``"""
+    return [
+        replies(engine, counts, encoding.replaced(joint, seat, l), peer)
+        for l in range(counts[seat])
+    ]
+
+
+def new_progress():
+    """EXPL-1"""
+    return {"samples": 0, "error": 0.0}
+
+
+def track(progress, error, window):
+    """EXPL-1"""
+    progress["samples"] += 1
+    change = (error - progress["error"]) / min(progress["samples"], window)
+    progress["error"] = arithmetic.stored(progress["error"] + change)
+
+
+def relative_error(error, lowest, highest):
+    """EXPL-2"""
+    return 0.0 if highest == lowest else error / (highest - lowest)
+
+
+def exploration_needs_fulfilled(t, error, settings):
+    """EXPL-3, given the relative error"""
+    accurate = error <= settings["utility_threshold"] + arithmetic.TIE
+    return t >= settings["max_exploration"] or (t >= settings["min_exploration"] and accurate)
+
+
+def explore(draw, actions):
+    """EXPL-4"""
+    return choice.uniform_index(draw, actions)
