@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from inspect import signature
 from itertools import product
 from numbers import Real
+from operator import index
 from random import Random
-from typing import Generic, Protocol, TypeVar, cast, runtime_checkable
+from typing import Generic, Protocol, SupportsIndex, TypeVar, cast, runtime_checkable
 
 import numpy as np
 
@@ -170,9 +171,17 @@ class _Members(Generic[Model]):
             cast("Resumable", model).load(text)
 
 
-def is_action(given: object, count: int) -> bool:
-    """Whether this is a whole number from 0 to ``count - 1``."""
-    return isinstance(given, int | np.integer) and 0 <= int(given) < count
+def is_action(given: object, count: int, first: int = 0) -> bool:
+    """Whether this is one of so many whole numbers, from the first up."""
+    try:
+        return first <= index(cast("SupportsIndex", given)) < first + count
+    except TypeError:
+        return False
+
+
+def is_payoff(given: object) -> bool:
+    """Whether this is a real number of a workable size, and so not NaN."""
+    return isinstance(given, float | Real) and abs(float(given)) <= MAX_PAYOFF
 
 
 def _tuples(joint: Ints) -> list[tuple[int, ...]]:
@@ -230,8 +239,8 @@ class _Utilities(_Members[Utility]):
         return payoffs
 
     def _predicted(self, member: int, joint: tuple[int, ...]) -> float:
-        payoff: object = self._models[member].predict(joint)
-        if not (isinstance(payoff, float | Real) and abs(float(payoff)) <= MAX_PAYOFF):
+        payoff = self._models[member].predict(joint)
+        if not is_payoff(payoff):
             raise self._fault(member, "predict", payoff, f"a number within ±{MAX_PAYOFF:g}")
         return float(payoff)
 
