@@ -8,7 +8,7 @@ import numpy as np
 from layla_ref.arrays import Floats, Ints
 from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
 from layla_ref.baselines.limits import check_limits
-from layla_ref.baselines.memory import View, resolved, state_count
+from layla_ref.baselines.memory import View, state_count
 from layla_ref.choice import weighted_index
 from layla_ref.team import Observation, Seats
 
@@ -37,7 +37,7 @@ class FictitiousPlay:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """A mean and a count for each cell."""
-        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
+        states = state_count(self.memory, action_counts, seat)
         return 16 * max(states, action_counts[seat]) + 32
 
 
@@ -61,7 +61,7 @@ class FictitiousPlayTeam(Learner[Tally]):
 
     def __init__(self, kind: FictitiousPlay, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, resolved(kind.memory, seats.action_counts))
+        self._view = View(seats, kind.memory)
         cells = seats.size, seats.actions, self._view.profiles
         tally = Tally(np.zeros(cells, np.int64), np.zeros(cells))
         super().__init__(seats, kind.warmup, kind.optimism, tally)

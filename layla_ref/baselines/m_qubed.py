@@ -7,7 +7,7 @@ import numpy as np
 from layla_ref.arrays import Bools, Floats, Ints, ratio
 from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
 from layla_ref.baselines.limits import check_limits
-from layla_ref.baselines.memory import Memory, View, resolved, state_count
+from layla_ref.baselines.memory import Memory, View, state_count
 from layla_ref.baselines.q_learning import QTable, back_up, empty_table
 from layla_ref.baselines.security import maximin, security_level
 from layla_ref.choice import TIE, weighted_index
@@ -28,8 +28,8 @@ class MQubed:
     """The learner of Crandall and Goodrich, with a learned security level (:clause:`MQ-4`)."""
 
     memory: Memory = "auto"
-    """The state. ``"auto"`` is the joint action in small games, and nothing in others."""
-    learning_rate: float = 0.1
+    """The state. ``"auto"`` is the joint action in small games, and else the own action."""
+    learning_rate: float = 0.2
     discount: float = 0.95
     tolerance: float = 0.075
     """The loss per round of learning that it accepts, as a share of the payoff range."""
@@ -51,7 +51,7 @@ class MQubed:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """A value and a count for each state and action, and the table of payoffs."""
-        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
+        states = state_count(self.memory, action_counts, seat)
         return 8 * (2 * states + 2) * (action_counts[seat] + 2)
 
 
@@ -101,7 +101,7 @@ class MQubedTeam(Learner[Experience]):
 
     def __init__(self, kind: MQubed, seats: Seats) -> None:
         self._kind = kind
-        self._view = view = View(seats, resolved(kind.memory, seats.action_counts))
+        self._view = view = View(seats, kind.memory)
         size, cells = seats.size, (seats.size, seats.actions, view.profiles)
         safety = Safety(
             worst=np.zeros(cells),

@@ -19,21 +19,23 @@ MAX_VALUES = 65_536
 """The most pairs of a state and an action that one agent may keep."""
 
 
-def resolved(memory: Memory, action_counts: tuple[int, ...]) -> Memory:
+def resolved(memory: Memory, action_counts: tuple[int, ...], seat: int) -> Memory:
     """What ``"auto"`` stands for in this game (:clause:`RIVAL-4`)."""
     if memory != "auto":
         return memory
-    return "joint" if prod(action_counts) <= SMALL_GAME else "none"
+    if prod(action_counts) <= SMALL_GAME:
+        return "joint"
+    return "own" if action_counts[seat] ** 2 <= MAX_VALUES else "none"
 
 
 def state_count(memory: Memory, action_counts: tuple[int, ...], seat: int) -> int:
     """The number of states, unless a table over them is too large (:clause:`RIVAL-4`)."""
-    actions = action_counts[seat]
+    actions, memory = action_counts[seat], resolved(memory, action_counts, seat)
     states = {"joint": prod(action_counts), "own": actions, "none": 1}[memory]
     require(
         states * actions <= MAX_VALUES,
-        f'memory = "{memory}" needs more than the limit of {MAX_VALUES:,} values for seat {seat}; '
-        'memory = "none" needs one for each action',
+        f'with memory = "{memory}", seat {seat} is past the limit of {MAX_VALUES:,} states times '
+        'actions; memory = "none" has one state',
     )
     return states
 
@@ -42,9 +44,10 @@ class View:
     """Numbers the states and the opponents' profiles for the members of a team."""
 
     def __init__(self, seats: Seats, memory: Memory) -> None:
-        counts = np.array(seats.action_counts)
+        counts, seat = np.array(seats.action_counts), int(seats.seat[0])
+        memory = resolved(memory, seats.action_counts, seat)
         own = np.arange(len(counts)) == seats.seat[:, None]
-        self.states = state_count(memory, seats.action_counts, int(seats.seat[0]))
+        self.states = state_count(memory, seats.action_counts, seat)
         self.profiles = self.states // seats.actions if memory == "joint" else 1
         self._knows_own = memory != "none"
         self._place_values: Ints | None = None

@@ -7,7 +7,7 @@ import numpy as np
 from layla_ref.arrays import Floats, Ints
 from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
 from layla_ref.baselines.limits import check_limits
-from layla_ref.baselines.memory import Memory, View, resolved, state_count
+from layla_ref.baselines.memory import Memory, View, state_count
 from layla_ref.choice import weighted_index
 from layla_ref.team import Observation, Seats
 
@@ -17,10 +17,10 @@ class QLearning:
     """An independent, epsilon-greedy Q-learner (:clause:`QL-2`)."""
 
     memory: Memory = "auto"
-    """The state. ``"auto"`` is the joint action in small games, and nothing in others."""
-    learning_rate: float = 0.1
-    discount: float = 0.95
-    exploration: float = 0.1
+    """The state. ``"auto"`` is the joint action in small games, and else the own action."""
+    learning_rate: float = 0.2
+    discount: float = 0.8
+    exploration: float = 0.01
     """The first probability of a random action."""
     decay: int = 1000
     """The rounds after which that probability has halved."""
@@ -38,7 +38,7 @@ class QLearning:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """One value for each state and action."""
-        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
+        states = state_count(self.memory, action_counts, seat)
         return 8 * states * action_counts[seat] + 32
 
 
@@ -71,7 +71,7 @@ class QLearningTeam(Learner[QTable]):
 
     def __init__(self, kind: QLearning, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, resolved(kind.memory, seats.action_counts))
+        self._view = View(seats, kind.memory)
         super().__init__(seats, kind.warmup, kind.optimism, empty_table(seats, self._view.states))
 
     def respond(self, seen: Observation, own: Ints, draw: Floats) -> Ints:

@@ -17,7 +17,7 @@ class Satisficing:
 
     learning_rate: float = 0.01
     """The share of the way to each payoff that the aspiration moves."""
-    optimism: float = 1.5
+    optimism: float = 1.0
     """The first aspiration: 0 is the least payoff of the warm-up, and 1 the greatest."""
     warmup: int = 100
     """The rounds of random play in which the agent gauges its payoffs."""

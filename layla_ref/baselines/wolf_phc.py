@@ -7,7 +7,7 @@ import numpy as np
 from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
 from layla_ref.baselines.limits import check_limits
-from layla_ref.baselines.memory import Memory, View, resolved, state_count
+from layla_ref.baselines.memory import Memory, View, state_count
 from layla_ref.baselines.q_learning import QTable, back_up, empty_table
 from layla_ref.choice import TIE, weighted_index
 from layla_ref.team import Observation, Seats
@@ -18,8 +18,8 @@ class WolfPhc:
     """The policy hill-climber of Bowling and Veloso (:clause:`WOLF-2`)."""
 
     memory: Memory = "auto"
-    """The state. ``"auto"`` is the joint action in small games, and nothing in others."""
-    learning_rate: float = 0.1
+    """The state. ``"auto"`` is the joint action in small games, and else the own action."""
+    learning_rate: float = 0.2
     discount: float = 0.95
     win_rate: float = 0.01
     """The first step of the policy while it is winning."""
@@ -43,7 +43,7 @@ class WolfPhc:
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """A value and two probabilities for each state and action."""
-        states = state_count(resolved(self.memory, action_counts), action_counts, seat)
+        states = state_count(self.memory, action_counts, seat)
         return 8 * states * (3 * action_counts[seat] + 1) + 32
 
 
@@ -69,7 +69,7 @@ class WolfPhcTeam(Learner[Climber]):
 
     def __init__(self, kind: WolfPhc, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, resolved(kind.memory, seats.action_counts))
+        self._view = View(seats, kind.memory)
         table = empty_table(seats, self._view.states)
         uniform = np.full_like(table.values, 1 / seats.actions)
         climber = Climber(table, uniform, uniform.copy(), np.zeros(uniform.shape[:-1], np.int64))

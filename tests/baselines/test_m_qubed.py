@@ -69,7 +69,7 @@ def test_it_follows_the_specification(memory, states, optimism):
 
 @pytest.mark.clause("MQ-4")
 def test_most_runs_of_self_play_reach_mutual_cooperation():
-    joint, _ = played(prisoners_dilemma(), [MQubed(learning_rate=0.2)] * 2, 8000, range(40))
+    joint, _ = played(prisoners_dilemma(), [MQubed()] * 2, 8000, range(40))
     assert (joint[-500:] == 0).all(axis=(0, 2)).mean() >= 0.6
 
 

@@ -24,9 +24,10 @@ def test_states_count_through_the_own_action_and_then_the_others_in_seat_order(s
 
 
 def test_auto_keeps_the_joint_action_only_in_small_games():
-    assert resolved("auto", (8, 8)) == "joint"
-    assert resolved("auto", (5, 13)) == "none"
-    assert resolved("own", (2, 2)) == "own"
+    assert resolved("auto", (8, 8), 0) == "joint"
+    assert resolved("auto", (5, 13), 0) == "own"
+    assert [resolved("auto", (256, 257), seat) for seat in range(2)] == ["own", "none"]
+    assert resolved("none", (2, 2), 0) == "none"
 
 
 def test_the_limit_is_on_states_times_actions():

@@ -1,6 +1,6 @@
 """Search each rival's settings on the load games: ``python tests/baselines/tune.py [KIND...]``.
 
-Prints one line of JSON for each trial.
+Prints one line of JSON for each trial, and the winners on standard error.
 """
 
 import json
@@ -17,7 +17,6 @@ from layla_ref.games.load import LoadGame
 from layla_ref.simulation import Simulation
 
 ROUNDS = 10_000
-FIRST_SEED = 1000
 SEEDS = {(2, 2): 32, (5, 4): 12, (10, 5): 6, (50, 5): 2}
 
 
@@ -32,10 +31,10 @@ def stages(name, players):
     return {
         "satisficing": (
             {"learning_rate": [0.0003, 0.001, 0.003, 0.01], "optimism": [0.5, 1.0, 2.0]},
-            {"optimism": [0.25, 4.0], "learning_rate": [0.03, 0.1], "warmup": [10, 1000]},
+            {"optimism": [0.25, 4.0], "learning_rate": [0.03, 0.1, 0.3, 1.0]},
         ),
         "m-qubed": (values, {**shared, "discount": [0.5, 0.99]}),
-        "q-learning": (values, {**shared, "discount": [0.5, 0.99]}),
+        "q-learning": ({**values, "exploration": [0.1]}, {**shared, "discount": [0.5, 0.99]}),
         "wolf-phc": (values, {**shared, "win_rate": [0.001, 0.1]}),
         "fictitious-play": (
             {"exploration": [0.0, 0.01, 0.1], "optimism": [0.0, 1.0], "warmup": [10, 100]},
@@ -44,15 +43,15 @@ def stages(name, players):
     }[name]
 
 
-def trial(name, kind, size):
+def trial(name, kind, size, first_seed=1000):
     """The cooperation score of self-play over the last third of the rounds."""
     game, started = LoadGame(*size), process_time()
-    simulation = Simulation(game, [kind] * size[0], range(FIRST_SEED, FIRST_SEED + SEEDS[size]))
+    simulation = Simulation(game, [kind] * size[0], range(first_seed, first_seed + SEEDS[size]))
     means = [simulation.step().payoffs.mean() for _ in range(ROUNDS)]
     score = cooperation_score(float(np.mean(means[-ROUNDS // 3 :])), reference_lines(game))
     seconds = process_time() - started
-    line = {"kind": name, "game": size, "score": score, "seconds": seconds, **asdict(kind)}
-    print(json.dumps(line), flush=True)
+    line = {"kind": name, "game": size, "score": score, "seconds": seconds}
+    print(json.dumps({**line, "first_seed": first_seed, **asdict(kind)}), flush=True)
     return score
 
 
@@ -65,9 +64,19 @@ def search(name, size):
         for value in values:
             kind = replace(max(scores, key=scores.get), **{setting: value})
             scores[kind] = trial(name, kind, size)
+    return scores
+
+
+def winner(name, size, scores):
+    """Try the best three, and any tied with the first, on new seeds; the best mean wins."""
+    ranked = sorted(scores, key=scores.get, reverse=True)
+    finalists = ranked[:3] + [
+        kind for kind in ranked[3:] if scores[kind] > scores[ranked[0]] - 0.001
+    ]
+    return max(finalists, key=lambda kind: scores[kind] + trial(name, kind, size, first_seed=2000))
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or [name for name in KINDS if name != "tit-for-tat"]:
         for size in SEEDS:
-            search(name, size)
+            print(size, winner(name, size, search(name, size)), file=sys.stderr)
