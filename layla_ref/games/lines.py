@@ -5,8 +5,8 @@ from math import lgamma, log
 
 import numpy as np
 
-from layla_ref.arrays import Floats
 from layla_ref.choice import TIE
+from layla_ref.games.equilibria import dominant_action
 from layla_ref.games.load import LoadGame
 from layla_ref.games.normal_form import Game, TableGame
 
@@ -26,14 +26,8 @@ def greedy_actions(game: Game) -> tuple[int | None, ...]:
     if isinstance(game, LoadGame):
         return tuple(count - 1 for count in game.action_counts)
     if isinstance(game, TableGame):
-        return tuple(_dominant_action(game.table, seat) for seat in range(game.table.shape[-1]))
+        return tuple(dominant_action(game.table, seat) for seat in range(game.table.shape[-1]))
     return (None,) * len(game.action_counts)
-
-
-def _dominant_action(table: Floats, seat: int) -> int | None:
-    own = np.moveaxis(table[..., seat], seat, -1).reshape(-1, table.shape[seat])
-    always_best = np.flatnonzero((own == own.max(axis=1, keepdims=True)).all(axis=0))
-    return int(always_best[0]) if len(always_best) == 1 else None
 
 
 def greedy_line(game: Game) -> float | None:
