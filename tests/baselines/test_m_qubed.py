@@ -6,8 +6,8 @@ import pytest
 
 from layla_ref.baselines import FictitiousPlay, MQubed
 from layla_ref.baselines.m_qubed import caution, is_content
-from layla_ref.baselines.security import maximin
 from layla_ref.games.classic import prisoners_dilemma
+from layla_ref.games.security import maximin
 from layla_ref.simulation import Simulation
 from tests.baselines.play import BIASED_PENNIES, Record, mixed, played, uniform_on_best
 

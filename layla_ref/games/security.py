@@ -1,4 +1,4 @@
-"""The most that a player can make sure of, judged from the payoffs that it has had."""
+"""The most that a player can make sure of, whatever the others do."""
 
 import numpy as np
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from layla_ref.baselines.security import maximin, security_level
+from layla_ref.games.security import maximin, security_level
 
 pytestmark = pytest.mark.clause("SEC-1")
 
