@@ -1,0 +1,145 @@
+from copy import deepcopy
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from layla_ref.arrays import Grid, swapped
+from layla_ref.games.normal_form import TableGame
+from layla_ref.social.beliefs import empty_beliefs
+from layla_ref.social.pom import comparisons
+from layla_ref.social.prediction import Comparisons
+from layla_ref.social.profile import is_profiled, profile_margin
+from layla_ref.social.soccer2 import appraised, recorded, update_poms
+from layla_ref.social.soccer_n import Briefing, SocialEngine
+from tests.social.examples import social_settings
+from tests.strategies import generators
+from tests.support import YES, TrueUtility, assert_close, entry, member, seats
+
+COUNTS = (3, 2, 4, 3)
+
+variants = st.builds(
+    dict,
+    dialect=st.sampled_from(["paper", "slides"]),
+    carry=st.sampled_from(["weighted", "full"]),
+    gain_reading=st.sampled_from(["level", "difference", "indicator"]),
+    prior=st.sampled_from(["uniform", "frequency"]),
+    optimism=st.sampled_from([0.3, 1]),
+    ranks=st.sampled_from([3, None]),
+)
+
+
+def scenario(rng, rounds=10):
+    """Payoffs, joint actions with many repeats, and the action values of each round."""
+    joints = rng.integers(COUNTS, size=(rounds, 4)) * (rng.random((rounds, 4)) < 0.5)
+    return rng.normal(size=(*COUNTS, 4)), joints, rng.dirichlet(np.ones(3), rounds)
+
+
+def briefings(team, table, joints, values):
+    """Member w explores for the first 4 + w rounds."""
+    utility, rows = TrueUtility(TableGame(table), team), (team.size, 1)
+    for t, joint in enumerate(joints):
+        before, now = np.tile(joints[max(t - 1, 0)], rows), np.tile(joint, rows)
+        explored, active = t >= 4 + np.arange(team.size), np.ones(team.size, bool)
+        yield Briefing(before, now, utility, np.tile(values[t], rows), explored, active)
+
+
+def run(places, options, *story):
+    team = seats(COUNTS, places)
+    engine = SocialEngine(team, options)
+    return engine, [engine.step(briefing) for briefing in briefings(team, *story)]
+
+
+def soccer2(seat, peer, exploration, options, table, joints, values):
+    """Figure 2 for one link, with every POM read afresh. Yields what the link contributes."""
+    beliefs = empty_beliefs((), COUNTS[seat], COUNTS[peer], options.ranks)
+    by_pair = np.moveaxis(table[..., seat], (seat, peer), (-2, -1))
+    pairs = [entry(joint[seat], joint[peer]) for joint in joints]
+    for t, now in enumerate(pairs):
+        beliefs = recorded(beliefs, now, Grid(by_pair[*np.delete(joints[t], [seat, peer])]), YES)
+        bar = options.profile_threshold, options.profile_evidence
+        profiled = np.array(is_profiled(profile_margin(beliefs.peer_counts, *bar)))
+        explored = np.array(t >= exploration)
+        update_poms(beliefs, now, pairs[max(t - 1, 0)], profiled, explored, YES, options)
+        s1, s3 = (comparisons(pom, swapped(now)) for pom in (beliefs.s1, beliefs.s3))
+        above = Comparisons(s1, comparisons(beliefs.s2, now), s3)
+        appraisal = appraised(beliefs, above, now, values[t], options)
+        yield np.array([appraisal.feasible, appraisal.scores]) * (profiled and explored)
+
+
+@pytest.mark.clause("SN-1", "SN-2", "RECALL-1")
+@pytest.mark.parametrize("dialect", ["paper", "slides"])
+def test_the_proposal_is_the_union_and_the_sum_over_consulted_neighbours(dialect):
+    options = social_settings(dialect=dialect, compromise=0.4, carry="weighted", ranks=5)
+    story = scenario(np.random.default_rng(0), 14)
+    _, proposals = run((0, 3), options, *story)
+    for who, seat in enumerate((0, 3)):
+        links = [[*soccer2(seat, peer, 4 + who, options, *story)] for peer in {0, 1, 2, 3} - {seat}]
+        votes, scores = np.sum(links, axis=0).swapaxes(0, 1)
+        assert votes.min() == 0
+        assert votes.max() > 1
+        assert_close([proposal.feasible[who] for proposal in proposals], votes > 0)
+        assert_close([proposal.scores[who] for proposal in proposals], scores)
+
+
+@pytest.mark.clause("SN-2", "RECALL-1")
+@settings(max_examples=15)
+@given(generators, st.integers(1, 3), variants)
+def test_with_one_neighbour_soccer_n_is_soccer_2(rng, peer, variant):
+    options = social_settings(neighbourhood=((peer,), (0,), (0,), (0,)), **variant)
+    story = scenario(rng)
+    proposed = [[each.feasible[0], each.scores[0]] for each in run((0,), options, *story)[1]]
+    assert_close(proposed, [*soccer2(0, peer, 4, options, *story)])
+
+
+@pytest.mark.clause("DEC-7", "PROFILED-2")
+@settings(max_examples=15)
+@given(generators, variants)
+def test_relabelling_actions_permutes_the_values(rng, variant):
+    options = social_settings(neighbourhood=((2,), (0,), (0,), (0,)), **variant)
+    table, joints, values = scenario(rng)
+    joints[:, 2] *= np.arange(10) % 3 == 0  # so that the peer ends up profiled
+    old_of = [rng.permutation(count) for count in COUNTS]
+    renamed = np.array([old.argsort()[joints[:, seat]] for seat, old in enumerate(old_of)]).T
+    own, pair = old_of[0], np.ix_(old_of[0], old_of[2])
+
+    def outcome(*story):
+        engine, proposals = run((0,), options, *story)
+        return member(engine.state[0], 0), member(proposals[-1].groups[0].appraisal, 0)
+
+    beliefs, appraisal = outcome(table, joints, values)
+    new_beliefs, new = outcome(table[np.ix_(*old_of)], renamed, values[:, own])
+    assert_close(new_beliefs.s1.p, beliefs.s1.p[np.ix_(old_of[2], own)])
+    assert_close(new_beliefs.s2.p, beliefs.s2.p[pair])
+    assert_close(new.gains.values, appraisal.gains.values[pair])
+    for name in ("expected_gain", "feasible", "scores"):
+        assert_close(getattr(new, name), getattr(appraisal, name)[own])
+    assert options.carry != "full" or np.array_equal(beliefs.s1.p, beliefs.s3.p)
+
+
+@pytest.mark.clause("SN-1", "S2-2", "PROF-3")
+def test_each_neighbour_takes_its_own_branch_and_can_lose_its_profile():
+    table, _, values = scenario(np.random.default_rng(0))
+    joints = np.array([[0, t >= 5, 1, t % 3] for t in range(10)])
+    options = social_settings(neighbourhood="ring", neighbours=2)
+    _, proposals = run((0,), options, table, joints, values)
+    turncoat, cycler = zip(*(proposal.groups for proposal in proposals), strict=True)
+    assert [bool(trace.consulted[0]) for trace in turncoat] == [0, 0, 0, 0, 1, 1, 1, 0, 0, 0]
+    assert [trace.appraisal is None for trace in cycler] == [True] * 10
+    assert (turncoat[4].links.peer.tolist(), cycler[4].links.peer.tolist()) == ([1], [3])
+    assert_close(turncoat[4].profile_margin, [0.5 - 0.5 / 5])
+    assert_close((proposals[-1].feasible, proposals[-1].scores), ([[0] * 3], [[0] * 3]))
+
+
+@pytest.mark.clause("SN-1", "RECALL-1", "SIM-6")
+def test_restoring_forgets_what_was_read_from_the_old_state():
+    table, joints, values = scenario(np.random.default_rng(0))
+    joints[-1] = joints[-2]
+    original, _ = run((0,), social_settings(), table, joints[:-1], values)
+    other, _ = run((0,), social_settings(), table, 0 * joints, values)
+    other.restore(deepcopy(original.snapshot()))
+    *_, last = briefings(seats(COUNTS), table, joints, values)
+    scores = original.step(last).scores
+    assert scores.all()
+    assert_close(other.step(last).scores, scores)

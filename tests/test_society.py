@@ -1,0 +1,91 @@
+"""Whole LAYLA agents in the Simulation Engine."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from layla_ref.agent import Layer, Layla
+from layla_ref.fixed import Constant, UniformRandom
+from layla_ref.games.normal_form import TableGame
+from layla_ref.simulation import Simulation
+from tests.social.examples import social_settings
+from tests.strategies import generators
+from tests.support import assert_close
+
+HASTY = social_settings(
+    error_window=2,
+    min_exploration=4,
+    max_exploration=4,
+    strategy_threshold=1,
+    randomisation=0.2,
+    memory=8,
+    population=4,
+    profile_threshold=0,
+    compromise=0.2,
+)
+TABLE = np.random.default_rng(0).normal(size=(3, 2, 3, 4, 4))
+
+either_dialect = pytest.mark.parametrize("dialect", ["paper", "slides"])
+
+
+def society(seeds, dialect="paper", table=TABLE):
+    layla = Layla(replace(HASTY, dialect=dialect))
+    return Simulation(TableGame(table), [layla, UniformRandom(), layla, Constant(1)], seeds)
+
+
+def actions(simulation, rounds=16):
+    return np.array([simulation.step().joint for _ in range(rounds)])
+
+
+@pytest.mark.clause("SIM-3", "DRAW-2")
+@either_dialect
+def test_a_seed_gives_the_same_actions_on_every_run_and_in_any_batch(dialect):
+    alone, batch = actions(society([5], dialect)), actions(society([8, 5, 6], dialect))
+    assert np.array_equal(alone, actions(society([5], dialect)))
+    assert np.array_equal(alone[:, 0], batch[:, 1])
+    assert not np.array_equal(batch[:, 0], batch[:, 1])
+
+
+@pytest.mark.clause("SIM-6", "AGENT-6")
+@either_dialect
+def test_a_restored_society_goes_on_as_the_original(dialect):
+    original, copy = society([1, 2], dialect), society([1, 2], dialect)
+    actions(original, 10)
+    copy.restore(deepcopy(original.snapshot()))
+    assert np.array_equal(actions(copy, 6), actions(original, 6))
+    assert_close(copy.snapshot().values(), tuple(original.snapshot().values()), within=0)
+
+
+@pytest.mark.clause("SIM-2")
+@settings(max_examples=6)
+@given(generators)
+def test_the_payoffs_of_others_change_nothing_that_an_agent_does(rng):
+    others, own = TABLE.copy(), TABLE.copy()
+    others[..., [1, 3]] = rng.normal(size=(3, 2, 3, 4, 2))
+    own[..., 0] *= -1
+    seeds = [int(rng.integers(1000))]
+    played = actions(society(seeds))
+    assert np.array_equal(actions(society(seeds, table=others)), played)
+    assert not np.array_equal(actions(society(seeds, table=own)), played)
+
+
+@pytest.mark.clause("AGENT-4", "DEC-7")
+def test_every_layer_gets_to_decide_and_social_choices_are_feasible():
+    simulation, layers = society([0, 1, 2], "slides"), set()
+    actions(simulation, 1)
+    for _ in range(16):
+        simulation.step()
+        trace = simulation.benches[0].team.trace
+        layers |= set(trace.layer.tolist())
+        assert trace.proposal.feasible[range(6), trace.action][trace.layer == Layer.SOCIAL].all()
+    assert layers == set(Layer)
+
+
+@pytest.mark.clause("NBR-4", "AGENT-4")
+def test_a_lone_player_finds_its_best_action_without_a_social_layer():
+    lone = replace(HASTY, min_exploration=30, max_exploration=30, memory=64, randomisation=0)
+    played = actions(Simulation(TableGame([[-4], [-1], [-9]]), [Layla(lone)], [0]), 36)
+    assert played[30:].ravel().tolist() == [1] * 6

@@ -1,0 +1,68 @@
+from math import sqrt
+
+import numpy as np
+import pytest
+
+from layla_ref.draws import Purpose, stream
+from layla_ref.settings import Settings
+from layla_ref.state import flatten
+from layla_ref.team import Links, Observation
+from layla_ref.utility.engine import UtilityEngine
+from tests.support import assert_close, floats, seats
+
+
+def engine_with(counts, hidden, **settings):
+    engine = UtilityEngine(seats(counts), Settings(hidden_units=len(hidden), **settings))
+    engine.restore({**engine.snapshot(), "network.weights.hidden": [hidden]})
+    return engine
+
+
+@pytest.mark.clause("NET-1", "SAMPLE-1")
+def test_each_member_draws_its_weights_row_by_row_from_its_own_stream():
+    engine = UtilityEngine(seats((4, 2, 4), (0, 2), seed=3), Settings(hidden_units=2, memory=7))
+    draws = np.array([stream(3, seat, Purpose.NETWORK, 0, 12) for seat in (0, 2)])
+    assert_close(engine.state.network.weights.hidden, (draws.reshape(2, 2, 6) - 0.5) / 2)
+    assert engine.state.samples.bits.shape == (2, 7, 5)
+
+
+@pytest.mark.clause("UE-1")
+def test_the_first_round_by_hand():
+    engine = engine_with((2,), [[1, 2]], learning_rate=0.5, lesson_size=3)
+    assert_close(engine.learn(Observation(np.array([[1]]), floats(8))), [0])
+    # The target is 1 and the output 0. The unit is at 3 for action 1, and at 1 for action 0.
+    output, bias = 0.5 * 3 / sqrt(9.001), 0.5 / sqrt(1.001)
+    expected = [8 * (bias + output), 8 * (bias + 3 * output)]
+    assert_close(engine.replies(np.array([[0]])), [expected])
+    assert_close(engine.learn(Observation(np.array([[0]]), floats(-50))), expected[:1])
+
+
+@pytest.mark.clause("UE-2")
+def test_an_estimate_is_the_output_on_the_payoff_scale_and_is_not_clipped():
+    engine = engine_with((4, 2, 2), [[2, 4, 8, 16, 20]])  # z = 5 + 2 a0 + 8 a1 + 16 a2
+    changes = {"network.weights.output": [[[1]]], "samples.low": [-1], "samples.high": [1]}
+    engine.restore({**engine.snapshot(), **changes})
+    joint = np.array([[3, 1, 0]])
+    assert_close(engine.replies(joint), [[25, 29, 33, 37]])
+    table = engine.table(joint, Links(np.array([0]), np.array([2]), 2))
+    assert_close(table.values, [[[25, 57], [29, 61], [33, 65], [37, 69]]])
+
+
+@pytest.mark.clause("UE-1", "ENC-1")
+def test_a_game_without_bits_is_learned_by_the_biases():
+    engine = UtilityEngine(seats((1, 1)), Settings(learning_rate=0.2))
+    joint = np.zeros((1, 2), int)
+    for _ in range(40):
+        engine.learn(Observation(joint, floats(6)))
+    assert_close(engine.replies(joint), [[6]], within=0.01)
+
+
+@pytest.mark.clause("UE-1", "SIM-3")
+def test_members_learn_as_each_would_alone():
+    counts, settings, rng = (3, 2, 3), Settings(memory=4), np.random.default_rng(0)
+    both, alone = (UtilityEngine(seats(counts, places), settings) for places in [(0, 2), (2,)])
+    for _ in range(8):
+        joint, payoff = rng.integers(counts, size=(2, 3)), rng.normal(size=2)
+        both.learn(Observation(joint, payoff))
+        alone.learn(Observation(joint[1:], payoff[1:]))
+    for name, leaf in flatten(both.state).items():
+        assert_close(leaf[1:], flatten(alone.state)[name])
