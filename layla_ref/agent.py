@@ -128,8 +128,8 @@ def committed(
 ) -> tuple[Ints, Ints]:
     """Downward commitment: the action, and the layer that chose it (:clause:`AGENT-4`)."""
     deliberate = explored & (draws.randomise >= settings.randomisation)
-    highest = np.where(proposal.feasible.any(axis=-1), Layer.SOCIAL, Layer.STRATEGY)
-    layer = np.where(deliberate, highest, Layer.UTILITY)
+    highest = np.where(proposal.feasible.any(axis=-1), Layer.SOCIAL.value, Layer.STRATEGY.value)
+    layer = np.where(deliberate, highest, Layer.UTILITY.value)
     reply = best_reply if settings.reply == "best" else proportional_reply
     choices = (
         explore(draws.explore, values.shape[-1]),

@@ -96,7 +96,7 @@ def _bench(
 
 
 class Simulation:
-    """Independent runs of one game, one for each seed, played side by side.
+    """Independent runs of one game, one for each seed, played side by side (:clause:`SIM-1`).
 
     ``kinds`` has one kind for each seat.
     """

@@ -34,9 +34,11 @@ class GainMemory:
 
 def extremes_of(payoffs: Grid[Own, Peer]) -> Extremes:
     """The extremes over one context (:clause:`GAIN-1`)."""
-    lowest = payoffs.values.min(axis=-1)
+    # numpy reduces a leading axis many times quicker than a short last one.
+    by_peer = np.moveaxis(payoffs.values, -1, 0).copy()
+    lowest = by_peer.min(axis=0)
     advantage = payoffs.values - lowest[..., None]
-    return Extremes(advantage, advantage, lowest, payoffs.values.max(axis=-1))
+    return Extremes(advantage, advantage, lowest, by_peer.max(axis=0))
 
 
 def merged(first: Extremes, second: Extremes) -> Extremes:

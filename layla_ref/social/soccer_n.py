@@ -55,7 +55,7 @@ class Proposal:
 
 
 class SocialModel(Stateful, Protocol):
-    """The top layer, for the members of a team."""
+    """The top layer, for the members of a team (:clause:`AGENT-6`)."""
 
     def step(self, briefing: Briefing) -> Proposal:
         """Learn from the round and propose actions. An empty proposal defers to the layer below."""

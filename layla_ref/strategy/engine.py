@@ -15,7 +15,7 @@ from layla_ref.utility.encoding import Encoding
 
 
 class StrategyModel(Stateful, Protocol):
-    """Predictors of the opponents' next actions, for the members of a team."""
+    """Predictors of the opponents' next actions, for a team (:clause:`AGENT-6`)."""
 
     def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
         """Let the active members take in two consecutive joint actions."""

@@ -3,14 +3,17 @@
 Weights are numpy arrays like all other state; torch back-propagates on the same memory.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
+from typing import TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from layla_ref.arrays import Bits, Floats
+
+Array = TypeVar("Array", Floats, torch.Tensor)
 
 INITIAL_SPREAD = 0.5
 """The width of the interval round 0 that the first hidden weights are drawn from."""
@@ -53,15 +56,21 @@ def signals(bits: Bits, length: int) -> Floats:
     return inputs
 
 
-def _propagate(hidden: Tensor, output: Tensor, bias: Tensor, inputs: Tensor) -> Tensor:
-    return torch.baddbmm(bias, output, torch.bmm(hidden, inputs).relu_())
+def _propagate(
+    product: Callable[[Array, Array], Array],
+    rectified: Callable[[Array], Array],
+    hidden: Array,
+    output: Array,
+    bias: Array,
+    inputs: Array,
+) -> Array:
+    """The network, in torch where a gradient is wanted, and else in the quicker numpy."""
+    return product(output, rectified(product(hidden, inputs))) + bias
 
 
-def _tensors(weights: Weights, inputs: Floats) -> list[Tensor]:
-    """The arguments of ``_propagate``. Torch is quickest with exactly one batch axis."""
-    arrays = (weights.hidden, weights.output, weights.bias, inputs.mT)
-    tensors = [torch.from_numpy(array.reshape(-1, *array.shape[-2:])) for array in arrays]
-    return [*tensors[:-1], tensors[-1].expand(weights.bias.size, -1, -1)]
+def _rectified_in_place(excitation: Floats) -> Floats:
+    # numpy vectorises the maximum of two arrays, but not that of an array and a number.
+    return np.maximum(excitation, np.zeros(excitation.shape[-2:]), out=excitation)
 
 
 def forward(weights: Weights, inputs: Floats) -> Floats:
@@ -69,20 +78,25 @@ def forward(weights: Weights, inputs: Floats) -> Floats:
 
     Inputs without batch axes go to every member.
     """
-    return _propagate(*_tensors(weights, inputs)).numpy().reshape(*weights.bias.shape[:-2], -1)
+    arrays = (weights.hidden, weights.output, weights.bias, inputs.mT.copy())
+    return _propagate(np.matmul, _rectified_in_place, *arrays)[..., 0, :]
 
 
 def gradient(weights: Weights, inputs: Floats, targets: Floats) -> tuple[Weights, Floats]:
     """The gradient of the loss by back-propagation, and the outputs (:clause:`NET-3`)."""
-    *leaves, cases = _tensors(weights, inputs)
+    arrays = (weights.hidden, weights.output, weights.bias, inputs.mT)
+    # Torch is quickest with exactly one batch axis.
+    *leaves, cases = (torch.from_numpy(each.reshape(-1, *each.shape[-2:])) for each in arrays)
+    hidden, output, bias = (leaf.requires_grad_() for leaf in leaves)
     with torch.enable_grad():
-        hidden, output, bias = (leaf.requires_grad_() for leaf in leaves)
-        graph = _propagate(hidden, output, bias, cases)
+        graph = _propagate(torch.bmm, torch.relu_, hidden, output, bias, cases)
     outputs = graph.detach().numpy().reshape(targets.shape)
     loss_by_output = ((outputs - targets) / targets.shape[-1]).reshape(graph.shape)
     slopes = torch.autograd.grad(graph, leaves, torch.from_numpy(loss_by_output))
-    batch = targets.shape[:-1]
-    return Weights(*(slope.numpy().reshape(*batch, *slope.shape[1:]) for slope in slopes)), outputs
+    shaped = (
+        slope.numpy().reshape(each.shape) for slope, each in zip(slopes, arrays, strict=False)
+    )
+    return Weights(*shaped), outputs
 
 
 def descended(weight: Floats, squares: Floats, slope: Floats, rate: float) -> tuple[Floats, Floats]:
