@@ -19,9 +19,9 @@ from layla_ref.games.normal_form import MAX_TABLE_PLAYERS
 from layla_ref.interop.labelled import LabelledGame
 from layla_ref.interop.numerals import parse_payoff, shown
 
-_SEPARATORS = "\t;,|"
+_SEPARATORS = "\t;|,"  # a tie goes to the earlier, since a comma may be a decimal mark
 _SAMPLE = 20_000
-_NUMERIC = re.compile(r"[+\-\u2212]?[.,]?\d+(?:[.,/]\d+)*(?:[eE][+-]?\d+)?")
+_NUMERIC = re.compile(r"[+\-\u2212]?[.,]?\d+(?:[.,/'\u2019 \xa0\u202f]\d+)*(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
 
@@ -32,13 +32,13 @@ class _Row(NamedTuple):
 
 def parse_csv(text: str) -> LabelledGame:
     """The game in the text of a CSV file, however a spreadsheet or a person laid it out."""
-    separator = max(_SEPARATORS, key=lambda separator: _numbers_seen(text[:_SAMPLE], separator))
+    separator = _separator(text[:_SAMPLE])
     title, (header, *rows) = _table(_rows(text, separator))
     players, odd = divmod(len(header.cells), 2)
     require(
         not odd,
         f"line {header.line}: an odd number of columns ({len(header.cells)}); a game has one of "
-        "actions for each player and then one of payoffs for each, and no row numbers",
+        "actions for each player and then one of payoffs for each",
     )
     require(
         players <= MAX_TABLE_PLAYERS,
@@ -68,6 +68,8 @@ def _rows(text: str, separator: str) -> list[_Row]:
     rows, line = [], 1
     try:
         for raw in reader:
+            if reader.line_num > line and any("\n" in cell and separator in cell for cell in raw):
+                raise csv.Error("a cell runs on into other rows")
             if any(cells := tuple(map(str.strip, raw))):
                 rows.append(_Row(line, cells))
             line = reader.line_num + 1
@@ -76,25 +78,42 @@ def _rows(text: str, separator: str) -> list[_Row]:
     return rows
 
 
-def _numbers_seen(sample: str, separator: str) -> int:
-    cells = (cell for row in _rows(sample, separator) for cell in row.cells)
-    return sum(1 for cell in cells if _NUMERIC.fullmatch(cell))
+def _separator(sample: str) -> str:
+    """The one under which most lines end in payoffs; if none does, the most frequent."""
+
+    def lines_with_payoffs(separator: str) -> int:
+        # Line by line, so that one open quote cannot hand the file to a wrong separator.
+        rows = (row for line in sample.splitlines() for row in _rows(line, separator))
+        filled = (list(filter(None, row.cells)) for row in rows)
+        halves = (cells[(len(cells) + 1) // 2 :] for cells in filled)
+        return sum(1 for half in halves if half and all(map(_NUMERIC.fullmatch, half)))
+
+    best = max(_SEPARATORS, key=lines_with_payoffs)
+    return best if lines_with_payoffs(best) else max(_SEPARATORS, key=sample.count)
+
+
+def _header_place(rows: list[_Row]) -> int:
+    """The first row of the usual width, or the one above it if that row is plainly data."""
+    filled = [len(row.cells) - row.cells.count("") for row in rows]
+    frequency = Counter(filled)
+    place = filled.index(max(frequency, key=lambda width: (width > 1, frequency[width], width)))
+    *_, last = filter(None, rows[place].cells)
+    return place - bool(place and filled[place - 1] > 1 and _NUMERIC.fullmatch(last))
 
 
 def _table(rows: list[_Row]) -> tuple[str, list[_Row]]:
-    """The title, and the rows from the header on without their empty columns."""
+    """The title, and the rows from the header on without their unnamed columns."""
     require(rows, "line 1: the file is empty")
-    filled = [len(row.cells) - row.cells.count("") for row in rows]
-    frequency = Counter(filled)
-    width = max(frequency, key=lambda width: (width > 1, frequency[width], width))
-    start = filled.index(width)
-    columns = list(map(bool, rows[start].cells))
-    table = []
-    for (line, cells), count in zip(rows[start:], filled[start:], strict=True):
-        kept = cells if len(cells) == width == len(columns) else tuple(compress(cells, columns))
+    start = _header_place(rows)
+    named = list(map(bool, rows[start].cells))
+    width, table = sum(named), []
+    skipped = 0 if named[0] else 1  # pandas and R number the rows in an unnamed first column
+    for line, cells in rows[start:]:
+        kept = cells if len(cells) == width == len(named) else tuple(compress(cells, named))
+        count = len(cells) - skipped - cells[skipped:].count("")
         if count != width or len(kept) != width or "" in kept:
             raise InputError(
-                f"line {line}: expected a value in each of the {width} columns of line "
+                f"line {line}: expected a value under each of the {width} headings of line "
                 f"{rows[start].line} and no other, but found {count}: {shown(' | '.join(cells))}"
             )
         table.append(_Row(line, kept))

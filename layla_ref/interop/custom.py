@@ -4,87 +4,38 @@ A class is called as ``cls(seat, **options)``, once for each seat of each run.
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from inspect import signature
 from itertools import product
-from numbers import Real
-from operator import index
 from random import Random
-from typing import Generic, Protocol, SupportsIndex, TypeVar, cast, runtime_checkable
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 
-from layla_ref.agent import Layla
 from layla_ref.arrays import Bools, Floats, Grid, Ints, Own, Peer
 from layla_ref.draws import Purpose
 from layla_ref.errors import InputError, require
 from layla_ref.games.normal_form import MAX_PAYOFF
+from layla_ref.interop.roles import Agent, Resumable, Seat, Strategy, Utility, is_action, is_payoff
 from layla_ref.state import Snapshot
 from layla_ref.strategy.engine import StrategyFactory
 from layla_ref.strategy.evolution import BreedingDraws
-from layla_ref.team import AgentKind, Links, Observation, Seats, Team
+from layla_ref.team import Links, Observation, Seats, Team
 from layla_ref.utility.model import UtilityFactory
 
-
-@dataclass(frozen=True, slots=True)
-class Seat:
-    """All that a player knows before play starts."""
-
-    index: int
-    """Its place in a joint action."""
-    action_counts: tuple[int, ...]
-    """The number of actions of every player."""
-    random: Random
-    """The source of all its randomness, seeded afresh from the run's seed as play goes on."""
-
-    @property
-    def actions(self) -> int:
-        """The number of its own actions."""
-        return self.action_counts[self.index]
-
-
-class Agent(Protocol):
-    """One player."""
-
-    def act(self) -> int:
-        """The action for the next round, from 0 to ``seat.actions - 1``."""
-
-    def observe(self, joint: tuple[int, ...], payoff: float, /) -> None:
-        """Take in what everyone did, and the own payoff."""
-
-
-class Utility(Protocol):
-    """One LAYLA agent's estimate of its own payoff function."""
-
-    def learn(self, joint: tuple[int, ...], payoff: float, /) -> None:
-        """Take in a round."""
-
-    def predict(self, joint: tuple[int, ...], /) -> float:
-        """The own payoff of any joint action. Asking must not change the model."""
-
-
-class Strategy(Protocol):
-    """One LAYLA agent's predictor of the others' next actions."""
-
-    def learn(self, before: tuple[int, ...], after: tuple[int, ...], /) -> None:
-        """Take in two consecutive joint actions."""
-
-    def predict(self, joint: tuple[int, ...], /) -> Sequence[int]:
-        """The joint action expected after this one. The own entry is ignored."""
-
-
-@runtime_checkable
-class Resumable(Protocol):
-    """Optional methods that let an interrupted run carry on, rather than start again."""
-
-    def save(self) -> str:
-        """All that has been learned, as text such as JSON."""
-
-    def load(self, saved: str, /) -> None:
-        """Make this new object equal to the one that gave the text."""
-
+__all__ = [
+    "Agent",
+    "CustomAgent",
+    "Resumable",
+    "Seat",
+    "Strategy",
+    "Utility",
+    "can_resume",
+    "custom_strategy",
+    "custom_utility",
+]
 
 Model = TypeVar("Model", covariant=True)
 _ROLES = {
@@ -171,19 +122,6 @@ class _Members(Generic[Model]):
             cast("Resumable", model).load(text)
 
 
-def is_action(given: object, count: int, first: int = 0) -> bool:
-    """Whether this is one of so many whole numbers, from the first up."""
-    try:
-        return first <= index(cast("SupportsIndex", given)) < first + count
-    except TypeError:
-        return False
-
-
-def is_payoff(given: object) -> bool:
-    """Whether this is a real number of a workable size, and so not NaN."""
-    return isinstance(given, float | Real) and abs(float(given)) <= MAX_PAYOFF
-
-
 def _tuples(joint: Ints) -> list[tuple[int, ...]]:
     return list(map(tuple, joint.tolist()))
 
@@ -258,11 +196,11 @@ class _Strategies(_Members[Strategy]):
     def predict(self, joint: Ints) -> Ints:
         joints, expected = _tuples(joint), joint.copy()
         for member, model in self._each("predict"):
-            given: object = model.predict(joints[member])
+            given = model.predict(joints[member])
             seat = self._seats[member]
-            actions = list(given) if isinstance(given, Sequence | np.ndarray) else []
-            actions[seat.index : seat.index + 1] = [joints[member][seat.index]]
-            counts = seat.action_counts
+            actions, counts = list(given) if np.iterable(given) else [], seat.action_counts
+            if len(actions) == len(counts):
+                actions[seat.index] = joints[member][seat.index]
             if len(actions) != len(counts) or not all(map(is_action, actions, counts)):
                 wanted = f"an action for each player, below {counts}"
                 raise self._fault(member, "predict", given, wanted)
@@ -307,7 +245,9 @@ def custom_strategy(
     return _StrategyRecipe(cls, options or {})
 
 
-def can_resume(kind: AgentKind) -> bool:
-    """Whether a snapshot holds all of this kind's state: each class is :class:`Resumable`."""
-    parts: list[object] = [kind.utility, kind.strategy] if isinstance(kind, Layla) else [kind]
-    return all(part.resumable for part in parts if isinstance(part, _Recipe))
+def can_resume(kind: object) -> bool:
+    """Whether every user's class in a kind of agent, however nested, is :class:`Resumable`."""
+    if isinstance(kind, _Recipe):
+        return kind.resumable
+    parts = fields(kind) if is_dataclass(kind) and not isinstance(kind, type) else ()
+    return all(can_resume(getattr(kind, part.name)) for part in parts)

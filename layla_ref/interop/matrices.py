@@ -17,7 +17,8 @@ def from_arrays(*payoffs: ArrayLike) -> TableGame:
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"payoffs must be rectangular arrays of numbers: {error}") from None
     if len(arrays) == 1 and arrays[0].ndim == 2:
-        arrays.append(0 - arrays[0])
+        check_table_size(arrays[0].shape)
+        arrays.append(0 - arrays[0])  # unlike negation, this makes no -0
     shapes = [array.shape for array in arrays]
     require(
         len(set(shapes)) == 1 and len(shapes[0]) == len(arrays),

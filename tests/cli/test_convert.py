@@ -1,0 +1,21 @@
+import pytest
+from typer.testing import CliRunner
+
+from layla_ref.cli.main import app
+from layla_ref.errors import InputError
+from layla_ref.interop.files import read_game
+
+
+def layla(*arguments):
+    return CliRunner().invoke(app, ["convert", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_names_carry_over_and_nothing_is_overwritten_unasked(tmp_path):
+    source, target = tmp_path / "game.csv", tmp_path / "game.nfg"
+    source.write_text("Ann,u\nstay,1\ngo,2")
+    assert layla(source, target).exit_code == 0
+    with pytest.raises(InputError, match="exists"):
+        layla("load-2x2", target)
+    assert read_game(target).action_labels == (("stay", "go"),)
+    layla("load-2x2", target, "--overwrite")
+    assert read_game(target).action_counts == (4, 4)
