@@ -11,7 +11,7 @@ nox.options.default_venv_backend = "none"
 
 NORMATIVE = [
     *(f"layla_ref/{package}/*" for package in ("games", "utility", "strategy", "social")),
-    "layla_ref/[!_]*.py",
+    "layla_ref/[a-z]*.py",
 ]
 
 

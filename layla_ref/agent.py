@@ -119,7 +119,7 @@ def assessed(
     accurate = is_accurate(strategy.error, settings.strategy_threshold)
     foresees = control.foresees | (accurate & (strategy.samples >= window))
     return Control(
-        seen.joint, control.expected, lowest, highest, utility, strategy, explored, foresees
+        seen.joint.copy(), control.expected, lowest, highest, utility, strategy, explored, foresees
     )
 
 

@@ -26,6 +26,8 @@ class Settings:
     """How many rounds the network remembers for training."""
     lesson_size: int = 16
     """How many of them one training step takes, the newest included."""
+    training_ramp: int = 512
+    """Every so many rounds, training steps move one round further apart, up to eight."""
     error_window: int = 100
     """About how many rounds the running errors remember."""
     utility_threshold: float = 0.05
@@ -78,6 +80,7 @@ _RANGES = {
     "learning_rate": (0, 1),
     "memory": (1, 65536),
     "lesson_size": (1, 4096),
+    "training_ramp": (1, 10**9),
     "error_window": (1, 10**9),
     "utility_threshold": (0, 1),
     "min_exploration": (1, 10**9),

@@ -1,4 +1,4 @@
-"""The Utility Engine: a network for each agent, trained a little after every round."""
+"""The Utility Engine: a network for each agent, trained a little at a time during play."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
 from layla_ref.draws import Purpose
 from layla_ref.games.normal_form import joint_actions
 from layla_ref.settings import Settings
-from layla_ref.state import StateOwner
+from layla_ref.state import StateOwner, select
 from layla_ref.team import Links, Observation, Seats
 from layla_ref.utility.encoding import Encoding
 from layla_ref.utility.network import (
@@ -20,7 +20,14 @@ from layla_ref.utility.network import (
     signals,
     trained,
 )
-from layla_ref.utility.samples import Samples, lesson, no_samples, payoff_of, remember
+from layla_ref.utility.samples import (
+    Samples,
+    lesson,
+    lesson_is_due,
+    no_samples,
+    payoff_of,
+    remember,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +67,17 @@ class UtilityEngine(StateOwner[Estimate]):
         )
 
     def learn(self, observation: Observation) -> Floats:
-        """Remember the round and take one training step (:clause:`UE-1`)."""
-        network, old = self.state.network, self.state.samples
-        samples = remember(old, self._code.encode(observation.joint), observation.payoff)
-        bits, targets = lesson(samples, self._settings.lesson_size)
-        slope, outputs = gradient(network.weights, signals(bits, self._code.length), targets)
-        self.state = Estimate(trained(network, slope, self._settings.learning_rate), samples)
-        return payoff_of(outputs[:, 0], old.low, old.high)
+        """Predict the round, remember it, and train if a lesson is due (:clause:`UE-1`)."""
+        network, old, settings = self.state.network, self.state.samples, self._settings
+        bits, length = self._code.encode(observation.joint), self._code.length
+        output = forward(network.weights, signals(bits[:, None], length))[:, 0]
+        samples = remember(old, bits, observation.payoff)
+        if (due := lesson_is_due(samples.rounds, settings.training_ramp)).any():
+            cases, targets = lesson(samples, settings.lesson_size)
+            slope, _ = gradient(network.weights, signals(cases, length), targets)
+            network = select(due, trained(network, slope, settings.learning_rate), network)
+        self.state = Estimate(network, samples)
+        return payoff_of(output, old.low, old.high)
 
     def replies(self, joint: Ints) -> Floats:
         """Vary the own action (:clause:`UE-2`)."""

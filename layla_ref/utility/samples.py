@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Bits, Floats, Ints, batch_index, ratio
+from layla_ref.arrays import Bits, Bools, Floats, Ints, batch_index, ratio
 
 _GOLDEN, _TURN = 40503, 65536
+_LONGEST_INTERVAL = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,11 @@ def remember(samples: Samples, bits: Bits, payoff: Floats) -> Samples:
     return Samples(rounds, samples.bits, samples.payoff, low, high)
 
 
+def lesson_is_due(rounds: Ints, ramp: int) -> Bools:
+    """After every round at first, and more rarely as a round adds less (:clause:`SAMPLE-4`)."""
+    return np.asarray(rounds % np.minimum(1 + rounds // ramp, _LONGEST_INTERVAL) == 0)
+
+
 def lesson_slots(rounds: Ints, slots: int, size: int) -> Ints:
     """The newest sample, then others spread by the golden ratio (:clause:`SAMPLE-2`)."""
     rounds = rounds[..., None]
@@ -53,7 +59,7 @@ def lesson_slots(rounds: Ints, slots: int, size: int) -> Ints:
     return np.concat([slot_of(rounds, slots), turn * np.minimum(rounds, slots) // _TURN], axis=-1)
 
 
-def lesson(samples: Samples, size: int) -> tuple[Bits, Floats]:
+def lesson(samples: Samples, size: int) -> tuple[Bits, Bools, Floats]:
     """The codes and targets for one training step (:clause:`SAMPLE-2`, :clause:`SAMPLE-3`)."""
     members = (axis[..., None] for axis in batch_index(samples.rounds.shape))
     slot = (*members, lesson_slots(samples.rounds, samples.payoff.shape[-1], size))
