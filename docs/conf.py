@@ -1,11 +1,14 @@
 """The site. Its source folder is the repository, so that docs/ and spec/ can link to each other."""
 
+import gc
 import logging
 import sys
 from importlib import metadata
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent / "_ext"))
+# A build makes millions of small nodes, and by default spends much of its time collecting them.
+gc.set_threshold(200_000)
 
 project = "layla-ref"
 release = metadata.version(project)

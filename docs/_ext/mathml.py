@@ -26,6 +26,8 @@ def write_formula(translator: HTML5Translator, node: nodes.Element) -> None:
     except LatexError as error:
         logger.warning("cannot convert the formula %s: %s", latex, error, location=node)
     else:
+        # Chromium draws the combining form of an underline or overline beside its letter.
+        markup = markup.replace("\N{COMBINING LOW LINE}", "_")
         opening = translator.starttag(node, "div", CLASS="formula") if block else ""
         translator.body.append(f"{opening}{markup}</div>" if block else markup)
     raise nodes.SkipNode

@@ -36,8 +36,10 @@ class Specification(Domain):
 
     @cached_property
     def clauses(self) -> dict[str, Clause]:
-        """The clauses by id. Like all that follows, it is asked for once every page is read."""
-        return {passage.id: passage for passage in self.passages if isinstance(passage, Clause)}
+        """The clauses by id, in reading order. Ask for what follows only once all is read."""
+        order = {docname: place for place, docname in enumerate(self.env.collect_relations())}
+        passages = sorted(self.passages, key=lambda passage: order.get(passage.docname, 0))
+        return {passage.id: passage for passage in passages if isinstance(passage, Clause)}
 
     @cached_property
     def errata(self) -> list[Erratum]:

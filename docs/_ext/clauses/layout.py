@@ -33,11 +33,15 @@ def _status(clause: Clause) -> Line:
     return words(clause.status, "status", f"status-{clause.status}")
 
 
+def _source(passage: Passage) -> Line:
+    text = "Not in the sources" if passage.source == "none" else f"Source: {passage.source}"
+    return words(text, "origin")
+
+
 def _origin(passage: Passage) -> nodes.paragraph:
     status = _status(passage) if isinstance(passage, Clause) else []
-    source = "Not in the sources" if passage.source == "none" else f"Source: {passage.source}"
     return nodes.paragraph(
-        "", "", *joined(filter(None, [status, words(source)]), " "), classes=["origin"]
+        "", "", *joined(filter(None, [status, _source(passage)]), " "), classes=["origin"]
     )
 
 
@@ -54,7 +58,7 @@ def _erratum_evidence(links: Links, erratum: Erratum) -> nodes.field_list:
     claims, clauses = links.spec.counterexample(erratum), links.spec.clauses
     return _fields(
         Clauses=[links.passage(clauses[each.clause]) for each in claims if each.clause in clauses],
-        Test=[links.source(claim, claim.name) for claim in claims[:1]],
+        Test=[links.test(claim) for claim in claims[:1]],
     )
 
 
@@ -65,7 +69,7 @@ def _clause_table(links: Links) -> nodes.table:
                 links.passage(clause),
                 words(clause.title),
                 _status(clause),
-                words(clause.source, "origin"),
+                _source(clause),
             ],
             links.code(clause.id),
             links.tests(clause.id),
@@ -73,7 +77,7 @@ def _clause_table(links: Links) -> nodes.table:
         ]
         for clause in links.spec.clauses.values()
     )
-    return _table(["Clause and source", "Code", "Tests", "Vectors"], rows, "clause-table")
+    return _table(["Clause", "Code", "Tests", "Vectors"], rows, "clause-table")
 
 
 def _source_table(links: Links, work: str, sections: dict[str, str]) -> nodes.table:
@@ -99,7 +103,7 @@ def _fields(**fields: list[Line]) -> nodes.field_list:
     listed = nodes.field_list(classes=["evidence"])
     for name, lines in fields.items():
         if lines:
-            body = nodes.field_body("", nodes.paragraph("", "", *joined(lines)))
+            body = nodes.field_body("", nodes.paragraph("", "", *joined(lines, " \N{MIDDLE DOT} ")))
             listed += nodes.field("", nodes.field_name("", name), body)
     return listed
 

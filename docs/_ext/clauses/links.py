@@ -30,7 +30,9 @@ class Links:
         lines = []
         for claim in self.spec.code:
             if claim.clause == clause:
-                line = self.source(claim, claim.name or claim.module.path.name)
+                line = [
+                    self._source(claim, nodes.literal("", claim.name or claim.module.path.name))
+                ]
                 name = f"{claim.module.name}.{claim.name}".rstrip(".")
                 if entry := self._builder.env.domains.python_domain.objects.get(name):
                     label = nodes.inline("", "API", classes=["api-link"])
@@ -40,8 +42,12 @@ class Links:
 
     def tests(self, clause: str) -> list[Line]:
         """To the source of each test of a clause, or of each file that is marked as a whole."""
-        claims = (claim for claim in self.spec.tests if claim.clause == clause)
-        return [self.source(claim, claim.name or str(claim.module.path)) for claim in claims]
+        return [self.test(claim) for claim in self.spec.tests if claim.clause == clause]
+
+    def test(self, claim: Claim) -> Line:
+        """To a test, whose name is read as a sentence."""
+        sentence = claim.name.removeprefix("test_").replace("_", " ")
+        return [self._source(claim, nodes.inline("", sentence or f"all of {claim.module.path}"))]
 
     def vectors(self, clause: str) -> list[Line]:
         """To the first vector for a clause in each file, with their number."""
@@ -54,10 +60,9 @@ class Links:
                 lines.append([link, *words(f"\N{NO-BREAK SPACE}({len(cases)})")])
         return lines
 
-    def source(self, claim: Claim, label: str) -> Line:
-        """To the line where a claim is made."""
-        module, text = claim.module, nodes.literal("", label)
-        return [self._link(module.listing, f"L-{claim.line}", text, str(module.path))]
+    def _source(self, claim: Claim, label: nodes.Node) -> nodes.reference:
+        module = claim.module
+        return self._link(module.listing, f"L-{claim.line}", label, f"{module.path}:{claim.line}")
 
     def _link(self, page: str, anchor: str, label: nodes.Node, hint: str) -> nodes.reference:
         return make_refnode(self._builder, self._docname, page, anchor, label, hint)
