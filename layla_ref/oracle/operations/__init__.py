@@ -1,0 +1,14 @@
+"""The table of operations."""
+
+from layla_ref.oracle.operations import choice, control, games, models, soccer, strategy, utility
+from layla_ref.oracle.operations.agent import RUN, START, STEP
+
+_PARTS = (choice, games, utility, strategy, models, soccer, control)
+
+REPEATABLE = {
+    operation.name: operation
+    for operation in (*(each for part in _PARTS for each in part.OPERATIONS), START, STEP)
+}
+"""Those that take their draws as inputs. Each comes after those that it builds on."""
+
+OPERATIONS = {**REPEATABLE, RUN.name: RUN}

@@ -1,0 +1,133 @@
+"""Operations that tie the three layers together."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from layla_ref import agent
+from layla_ref.agent import Control
+from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.oracle.boundaries import scaled_share, tied
+from layla_ref.oracle.operation import Operation
+from layla_ref.oracle.operations.soccer import FEASIBLE, SCORES
+from layla_ref.oracle.operations.strategy import VALUES
+from layla_ref.oracle.operations.utility import UTILITY_PROGRESS
+from layla_ref.oracle.records import Record
+from layla_ref.oracle.vocabulary import (
+    JOINT,
+    PLACE,
+    SETTINGS,
+    Counts,
+    draw,
+    flag,
+    integer,
+    payoff,
+    probability,
+)
+from layla_ref.settings import Settings
+from layla_ref.social.soccer_n import Proposal
+from layla_ref.team import Observation
+from layla_ref.utility.exploration import Progress
+
+
+def _ordered(sampled: Control) -> Control:
+    both = sampled.lowest, sampled.highest
+    return replace(sampled, lowest=np.asarray(min(both)), highest=np.asarray(max(both)))
+
+
+_MEASURED = {
+    "previous": JOINT,
+    "lowest": payoff(),
+    "highest": payoff(),
+    "utility": UTILITY_PROGRESS,
+    "strategy": Record({"samples": integer(), "error": probability()}, Progress),
+    "explored": flag(),
+    "foresees": flag(),
+}
+CONTROL = Record({"expected": JOINT, **_MEASURED}, Control, "Control", _ordered)
+OBSERVATION = Record({"joint": JOINT, "payoff": payoff()}, Observation, "Observation")
+DRAWS = draw(str(agent.LaylaTeam.draws_per_round))
+
+
+def _assess(
+    action_counts: Counts,
+    seat: int,
+    settings: Settings,
+    control: Control,
+    observation: Observation,
+    predicted: Floats,
+) -> tuple[object, ...]:
+    missed = agent.share_missed(control.expected, observation.joint, np.array(seat))
+    new = agent.assessed(control, observation, predicted, missed, settings)
+    return tuple(getattr(new, name) for name in _MEASURED)
+
+
+def _commit(
+    settings: Settings,
+    explored: Bools,
+    values: Floats,
+    feasible: Bools,
+    scores: Floats,
+    draws: Floats,
+) -> tuple[Ints, Ints]:
+    proposal = Proposal(feasible[None], scores[None], ())
+    named = agent.named_draws(draws[None])
+    action, layer = agent.committed(explored[None], values[None], proposal, named, settings)
+    return layer[0], action[0]
+
+
+def _choosing_draws(draws: Floats, band: float) -> list[Floats]:
+    """Comparing *randomise* with a setting involves no arithmetic, and so has no band."""
+    return [np.where(np.arange(len(draws)) == 1, draws, each) for each in scaled_share(draws, band)]
+
+
+def _chooser(settings: Settings, **inputs: Floats) -> str:
+    layer, _ = _commit(settings, **inputs)  # type: ignore[arg-type]
+    return ("EXPL-4", "VAL-2" if settings.reply == "best" else "VAL-3", "DEC-7")[int(layer)]
+
+
+STARTED = Operation(
+    name="agent.started",
+    summary="Whether a layer learns, given whether the layer below it is ready.",
+    clauses=("AGENT-3",),
+    takes={"settings": SETTINGS, "ready": flag()},
+    gives={"started": flag()},
+    reference=lambda settings, ready: agent.has_started(ready, settings),
+)
+ASSESS = Operation(
+    name="agent.assess",
+    summary="The control state after an observation, given the payoff that was predicted for it.",
+    clauses=("AGENT-2", "EXPL-1", "EXPL-2", "EXPL-3"),
+    takes={
+        **PLACE,
+        "settings": SETTINGS,
+        "control": CONTROL,
+        "observation": OBSERVATION,
+        "predicted": payoff(),
+    },
+    gives=_MEASURED,
+    reference=_assess,
+    boundaries={
+        "settings.utility_threshold": scaled_share,
+        "settings.strategy_threshold": scaled_share,
+    },
+)
+COMMIT = Operation(
+    name="agent.commit",
+    summary="The layer that chooses, and its action, given the eight draws of the round.",
+    clauses=("AGENT-4", "AGENT-1"),
+    takes={
+        "settings": SETTINGS,
+        "explored": flag(),
+        "values": VALUES,
+        "feasible": FEASIBLE,
+        "scores": SCORES,
+        "draws": DRAWS,
+    },
+    gives={"layer": integer(), "action": integer()},
+    reference=_commit,
+    blame={"action": _chooser},
+    boundaries={"scores": tied, "values": tied, "draws": _choosing_draws},
+)
+
+OPERATIONS = (STARTED, ASSESS, COMMIT)

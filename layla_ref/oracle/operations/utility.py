@@ -1,0 +1,350 @@
+"""Operations of the Utility Engine."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from layla_ref.arrays import Bits, Floats, Grid, Ints, Own, Peer
+from layla_ref.errors import require
+from layla_ref.oracle.boundaries import gated, scaled_share
+from layla_ref.oracle.dice import Dice, Shape
+from layla_ref.oracle.forms import MAX_NUMBERS, Sizes
+from layla_ref.oracle.operation import Operation
+from layla_ref.oracle.records import Record
+from layla_ref.oracle.vocabulary import (
+    COUNTS,
+    JOINT,
+    NATURAL,
+    PEER,
+    PLACE,
+    SHARE,
+    Counts,
+    alone,
+    batched,
+    bits,
+    copied,
+    draw,
+    flag,
+    integer,
+    length_of,
+    member,
+    payoff,
+    probability,
+    score,
+    weight,
+)
+from layla_ref.settings import Settings
+from layla_ref.team import Links, Observation
+from layla_ref.utility import exploration, samples
+from layla_ref.utility.encoding import Encoding
+from layla_ref.utility.samples import Samples
+
+if TYPE_CHECKING:
+    from layla_ref.utility.engine import Estimate, UtilityEngine
+    from layla_ref.utility.network import Network, Weights
+
+
+def _later(module: str, name: str) -> Callable[..., object]:
+    """Something that needs torch, which takes a second to load and is not always needed."""
+    return lambda **values: getattr(import_module(f"layla_ref.utility.{module}"), name)(**values)
+
+
+def _widened(sampled: Samples) -> Samples:
+    """A memory whose empty slots are 0 and whose scale holds its payoffs."""
+    filled = np.arange(len(sampled.payoff)) < sampled.rounds
+    payoffs = np.where(filled, sampled.payoff, 0)
+    low, high = (np.asarray(end(payoffs, initial=0)) for end in (np.min, np.max))
+    return Samples(sampled.rounds, sampled.bits * filled[:, None], payoffs, low, high)
+
+
+def _weights(low: float) -> Record:
+    shapes = {"hidden": "units bits+1", "output": "1 units", "bias": "1 1"}
+    fields = {
+        # Off the coarse grid, where a unit's input is 0 too often.
+        name: weight(axes, low=low * 1e12, sampler=lambda d, n, _: low + (1 - low) * d.uniform(n))
+        for name, axes in shapes.items()
+    }
+    return Record(fields, _later("network", "Weights"), "Weights")
+
+
+_WEIGHTS = _weights(-1)
+_NETWORK = Record(
+    {"weights": _WEIGHTS, "squares": _weights(0)}, _later("network", "Network"), "Network"
+)
+_SAMPLES = Record(
+    {
+        "rounds": integer(),
+        "bits": bits("memory bits"),
+        "payoff": payoff("memory"),
+        "low": payoff(),
+        "high": payoff(),
+    },
+    Samples,
+    "Samples",
+    _widened,
+)
+ESTIMATE = Record(
+    {"samples": _SAMPLES, "network": _NETWORK}, _later("engine", "Estimate"), "Estimate"
+)
+_ERROR = payoff(low=0, sampler=lambda dice, *_: dice.reals(0, 4))
+_LESSON_SIZE = length_of("cases", 1, 4096)
+_CASES = {"codes": bits("cases bits"), "targets": weight("cases")}
+
+
+def _scale(output: Floats, **given: Samples) -> tuple[Floats, Floats]:
+    stored = given["samples"]
+    scale = stored.low, stored.high
+    return samples.target(stored.payoff, *scale), samples.payoff_of(output, *scale)
+
+
+def _another_seat(dice: Dice, shape: Shape, sizes: Sizes) -> int:
+    players = len(sizes.counts)
+    return (sizes.lengths["seat"] + dice.size(1, players - 1)) % players
+
+
+def _opponents(action_counts: Counts, seat: int, joint: Ints) -> Bits:
+    code = Encoding(action_counts)
+    return code.encode(joint)[code.other_bits(np.array(seat), action_counts[seat])]
+
+
+def _forward(weights: "Weights", codes: Bits) -> Floats:
+    from layla_ref.utility.network import forward, signals
+
+    return forward(weights, signals(codes, codes.shape[-1]))
+
+
+def _gradient(weights: "Weights", codes: Bits, targets: Floats) -> "Weights":
+    from layla_ref.utility.network import gradient, signals
+
+    return gradient(weights, signals(codes, codes.shape[-1]), targets)[0]
+
+
+def _train(network: "Network", codes: Bits, targets: Floats, learning_rate: float) -> "Network":
+    from layla_ref.utility.network import trained
+
+    return trained(network, _gradient(network.weights, codes, targets), learning_rate)
+
+
+def _engine(
+    action_counts: Counts, seat: int, estimate: "Estimate", size: int = 1, rate: float = 0
+) -> "UtilityEngine":
+    from layla_ref.utility.engine import UtilityEngine
+
+    units, memory = len(estimate.network.weights.hidden), len(estimate.samples.payoff)
+    settings = Settings(hidden_units=units, memory=memory, lesson_size=size, learning_rate=rate)
+    engine = UtilityEngine(alone(action_counts, seat), settings)
+    engine.state = batched(estimate)
+    return engine
+
+
+def _learn(
+    action_counts: Counts,
+    estimate: "Estimate",
+    joint: Ints,
+    payoff: Floats,
+    lesson_size: int,
+    learning_rate: float,
+) -> tuple[Floats, "Estimate"]:
+    engine = _engine(action_counts, 0, estimate, lesson_size, learning_rate)
+    predicted = engine.learn(Observation(joint[None], payoff[None]))
+    return predicted[0], member(engine.state)
+
+
+def _replies(action_counts: Counts, seat: int, estimate: "Estimate", joint: Ints) -> Floats:
+    return member(_engine(action_counts, seat, estimate).replies(joint[None]))
+
+
+def _table(
+    action_counts: Counts, seat: int, peer: int, estimate: "Estimate", joint: Ints
+) -> Grid[Own, Peer]:
+    require(peer != seat, "peer must not be the agent's own seat")
+    work = action_counts[seat] * action_counts[peer] * len(estimate.network.weights.hidden)
+    require(work <= 8 * MAX_NUMBERS, "the table is too large for a network of this size")
+    links = Links(np.array([0]), np.array([peer]), action_counts[peer])
+    return member(_engine(action_counts, seat, estimate).table(joint[None], links))
+
+
+def _fulfilled(
+    rounds: Ints, error: Floats, threshold: float, min_exploration: int, max_exploration: int
+) -> object:
+    bounds = min_exploration, max_exploration
+    return exploration.exploration_needs_fulfilled(rounds, error, threshold, *bounds)
+
+
+def _by_field(name: str) -> dict[str, str]:
+    return {f"{name}.low": "SAMPLE-3", f"{name}.high": "SAMPLE-3", name: "SAMPLE-1"}
+
+
+UTILITY_PROGRESS = Record({"samples": integer(), "error": _ERROR}, exploration.Progress, "Progress")
+
+LEARN = Operation(
+    name="utility.learn",
+    summary="Predict a round's payoff, store the round, and take one training step.",
+    clauses=("UE-1", "UE-2", "SAMPLE-1", "SAMPLE-2", "SAMPLE-3", "NET-4"),
+    takes={
+        "action_counts": COUNTS,
+        "estimate": ESTIMATE,
+        "joint": JOINT,
+        "payoff": payoff(),
+        "lesson_size": _LESSON_SIZE,
+        "learning_rate": SHARE,
+    },
+    gives={"predicted": payoff(), "estimate": ESTIMATE},
+    reference=_learn,
+    blame=_by_field("estimate.samples"),
+    boundaries={"estimate.network.weights.hidden": gated},
+)
+REPLIES = Operation(
+    name="utility.replies",
+    summary="The estimated payoff of each own action against the rest of a joint action.",
+    clauses=("UE-2", "UM-1"),
+    takes={**PLACE, "estimate": ESTIMATE, "joint": JOINT},
+    gives={"replies": payoff("own")},
+    reference=_replies,
+)
+TABLE = Operation(
+    name="utility.table",
+    summary="The estimated payoff of each pair of own and peer's actions in a joint action.",
+    clauses=("UM-1", "UE-2"),
+    takes={
+        **PLACE,
+        "peer": replace(PEER, sampler=_another_seat),
+        "estimate": ESTIMATE,
+        "joint": JOINT,
+    },
+    gives={"table": payoff("own peer", wrap=Grid)},
+    reference=_table,
+    at_least={"players": 2},
+)
+
+OPERATIONS = (
+    Operation(
+        name="encoding.encode",
+        summary="The code of a joint action.",
+        clauses=("ENC-1",),
+        takes={"action_counts": COUNTS, "joint": JOINT},
+        gives={"code": bits("bits")},
+        reference=lambda action_counts, joint: Encoding(action_counts).encode(joint),
+    ),
+    Operation(
+        name="encoding.decode",
+        summary="The joint action nearest to a code.",
+        clauses=("ENC-2",),
+        takes={"action_counts": COUNTS, "code": bits("bits")},
+        gives={"joint": integer("players")},
+        reference=lambda action_counts, code: Encoding(action_counts).decode(code),
+    ),
+    Operation(
+        name="encoding.opponents",
+        summary="The code of a joint action without one seat's bits.",
+        clauses=("ENC-3",),
+        takes={**PLACE, "joint": JOINT},
+        gives={"code": bits("others")},
+        reference=_opponents,
+    ),
+    Operation(
+        name="network.new",
+        summary="The first weights, from the draws of the network stream row by row.",
+        clauses=("NET-1",),
+        takes={"draws": draw("units bits+1")},
+        gives={"network": _NETWORK},
+        reference=_later("network", "new_network"),
+    ),
+    Operation(
+        name="network.forward",
+        summary="The network's output for each code.",
+        clauses=("NET-2",),
+        takes={"weights": _WEIGHTS, "codes": _CASES["codes"]},
+        gives={"outputs": weight("cases")},
+        reference=_forward,
+    ),
+    Operation(
+        name="network.gradient",
+        summary="The gradient of the loss on some cases.",
+        clauses=("NET-3",),
+        takes={"weights": _WEIGHTS, **_CASES},
+        gives={"gradient": _WEIGHTS},
+        reference=_gradient,
+        boundaries={"weights.hidden": gated},
+    ),
+    Operation(
+        name="network.train",
+        summary="The network after one training step on some cases.",
+        clauses=("NET-4",),
+        takes={"network": _NETWORK, **_CASES, "learning_rate": SHARE},
+        gives={"network": _NETWORK},
+        reference=_train,
+        boundaries={"network.weights.hidden": gated},
+    ),
+    Operation(
+        name="samples.remember",
+        summary="Store a round, and widen the scale to hold its payoff.",
+        clauses=("SAMPLE-1", "SAMPLE-3"),
+        takes={"samples": _SAMPLES, "code": bits("bits"), "payoff": payoff()},
+        gives={"samples": _SAMPLES},
+        reference=lambda **x: samples.remember(copied(x["samples"]), x["code"], x["payoff"]),
+        blame=_by_field("samples"),
+    ),
+    Operation(
+        name="samples.lesson",
+        summary="The slots of the lesson once so many rounds are stored.",
+        clauses=("SAMPLE-2",),
+        takes={
+            "rounds": integer(low=1, sampler=lambda d, *_: 1 + d.below(d.one_of([20, 10**6]))),
+            "memory": integer(low=1, high=65536, wrap=int, sampler=lambda d, *_: d.size(1, 30)),
+            "lesson_size": _LESSON_SIZE,
+        },
+        gives={"slots": integer("cases")},
+        reference=lambda **x: samples.lesson_slots(x["rounds"], x["memory"], x["lesson_size"]),
+    ),
+    Operation(
+        name="samples.scale",
+        summary="The target for each stored payoff, and the payoff that an output stands for.",
+        clauses=("SAMPLE-3",),
+        takes={"samples": _SAMPLES, "output": weight()},
+        gives={"targets": probability("memory"), "payoff": payoff()},
+        reference=_scale,
+    ),
+    Operation(
+        name="exploration.track",
+        summary="A running error after one more sample.",
+        clauses=("EXPL-1",),
+        takes={"progress": UTILITY_PROGRESS, "error": _ERROR, "window": NATURAL},
+        gives={"progress": UTILITY_PROGRESS},
+        reference=exploration.tracked,
+    ),
+    Operation(
+        name="exploration.relative",
+        summary="An error as a share of the range of payoffs.",
+        clauses=("EXPL-2",),
+        takes={
+            "error": _ERROR,
+            "lowest": payoff(sampler=lambda dice, *_: dice.reals(-1, 1)),
+            "highest": payoff(sampler=lambda dice, *_: dice.reals(1, 3)),
+        },
+        gives={"error": score()},
+        reference=exploration.relative_error,
+    ),
+    Operation(
+        name="exploration.fulfilled",
+        summary="Whether exploration may end, given the relative error.",
+        clauses=("EXPL-3",),
+        takes={
+            "rounds": integer(),
+            "error": probability(high=1e12),
+            "threshold": SHARE,
+            "min_exploration": replace(NATURAL, sampler=lambda dice, *_: dice.size(1, 4)),
+            "max_exploration": replace(NATURAL, sampler=lambda dice, *_: dice.size(4, 8)),
+        },
+        gives={"fulfilled": flag()},
+        reference=_fulfilled,
+        boundaries={"threshold": scaled_share},
+        exact_on_grid=True,
+    ),
+    REPLIES,
+    TABLE,
+    LEARN,
+)

@@ -1,0 +1,75 @@
+"""The test vectors that ship with the package: one file here for each operation."""
+
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, JsonValue, ValidationError
+
+from layla_ref.errors import InputError, require
+from layla_ref.oracle.verdict import SPEC_VERSION
+from layla_ref.oracle.vocabulary import first_problem
+
+HOME = Path(__file__).parent
+MAX_FILE = 2**28
+
+
+class Case(BaseModel):
+    """An input with its expected output (:clause:`ORACLE-1`)."""
+
+    id: str
+    origin: Literal["paper", "hand-worked", "generated"]
+    clauses: list[str]
+    """The clauses that it exercises."""
+    catches: str
+    """The mistakes that it is there to catch."""
+    input: dict[str, JsonValue]
+    output: dict[str, JsonValue]
+    within: float | None = None
+    """If the output is as a source prints it: how far from it the exact answer may be."""
+
+
+class VectorFile(BaseModel):
+    """The cases of one operation. A saved failure is such a file too."""
+
+    json_schema: str = Field("", alias="$schema")
+    version: Literal[1] = 1
+    spec_version: Literal[1] = SPEC_VERSION
+    operation: str
+    cases: list[Case] = Field(min_length=1)
+
+    def text(self) -> str:
+        """JSON with one case a line, so that a change shows as a small diff."""
+        head = self.model_dump_json(exclude={"cases"}, by_alias=True)
+        cases = ",\n".join(case.model_dump_json(exclude_defaults=True) for case in self.cases)
+        return f'{head.removesuffix("}")},"cases":[\n{cases}\n]}}\n'
+
+
+def read(path: Path) -> VectorFile:
+    """A vector file or a saved failure."""
+    require(path.stat().st_size <= MAX_FILE, f"{path} is over the limit of {MAX_FILE:,} bytes")
+    try:
+        return VectorFile.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text") from None
+    except ValidationError as error:
+        raise InputError(
+            f"{path} is no file of cases in version 1: {first_problem(error)}"
+        ) from None
+
+
+@cache
+def shipped(operation: str) -> VectorFile:
+    """The package's vectors for an operation."""
+    return read(HOME / f"{operation}.json")
+
+
+def clause_index() -> dict[str, list[tuple[str, str]]]:
+    """For each clause, the operation and id of every vector that exercises it."""
+    index = defaultdict(list)
+    for path in sorted(HOME.glob("*.json")):
+        for case in shipped(path.stem).cases:
+            for clause in case.clauses:
+                index[clause].append((path.stem, case.id))
+    return dict(index)
