@@ -190,6 +190,8 @@ class ReciprocalTeam(StateOwner[Mind]):
         if (explored & ~keeping.exist).any():
             bids = agenda.bids(mind.agenda, mind.prospects.reach)
             alone = np.where(bids.any(axis=-1), pick(draw, bids), guard.guarded(mind.guard, draw))
+            own_rests = mind.prospects.rests[self._member, :, seats.seat]
+            alone = stance.protest(alone, seats.actions, mind.agenda, own_rests)
             action = np.where(explored, alone, action)
         part = deals.part(keeping.deal, mind.is_due, seats.seat, mind.prospects.liking, draw)
         return np.where(keeping.exist, part, action)

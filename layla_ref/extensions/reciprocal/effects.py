@@ -110,6 +110,14 @@ def fitted(sample: Sample, pooled: bool) -> Effects:
     return Effects(base, exposure, helps[labels], tried, seen[labels])
 
 
+def explains_peers(sample: Sample, effects: Effects) -> bool:
+    """Whether the model accounts for nine tenths of the peers' effect (:clause:`EFF-5`)."""
+    weight = steadiness(sample.payoff)
+    residual = sample.payoff - predicted(effects, sample.own, sample.peers)
+    swing = sample.payoff - effects.base[sample.own]
+    return bool(10 * weight @ residual**2 <= weight @ swing**2)
+
+
 def peers_differ(sample: Sample, pooled: Effects) -> bool:
     """Whether who played an action explains what the pooled model cannot (:clause:`EFF-4`)."""
     weight, peers = steadiness(sample.payoff), len(sample.peer_actions)

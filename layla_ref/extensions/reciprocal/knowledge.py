@@ -6,7 +6,13 @@ import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.choice import best
-from layla_ref.extensions.reciprocal.effects import Effects, Sample, learned, predicted
+from layla_ref.extensions.reciprocal.effects import (
+    Effects,
+    Sample,
+    explains_peers,
+    learned,
+    predicted,
+)
 from layla_ref.extensions.reciprocal.memory import Diary, Table, strides_of
 from layla_ref.games.security import maximin, security_level
 from layla_ref.utility.samples import target
@@ -21,6 +27,8 @@ class Knowledge:
     table: Table
     effects: Effects
     interchangeable: bool
+    accurate: bool
+    """Whether the model fits well enough to be believed far from its data."""
     stubborn_peer: bool
     """Whether a peer that has a choice never made use of it."""
 
@@ -34,8 +42,10 @@ def knowledge_of(
     payoff = target(diary.payoff, low, high)
     sample = Sample(joint[:, seat], peers, payoff, action_counts[seat], peer_actions)
     scaled = Table(table.visits, target(np.where(table.visits, table.mean, low), low, high))
-    stubborn = (np.ptp(peers, axis=0) == 0) & (peer_actions > 1)
-    return Knowledge(action_counts, seat, scaled, *learned(sample, pooling), bool(stubborn.any()))
+    stubborn = bool(((np.ptp(peers, axis=0) == 0) & (peer_actions > 1)).any())
+    effects, interchangeable = learned(sample, pooling)
+    accurate = explains_peers(sample, effects)
+    return Knowledge(action_counts, seat, scaled, effects, interchangeable, accurate, stubborn)
 
 
 def estimate(known: Knowledge, joint: Ints) -> Floats:

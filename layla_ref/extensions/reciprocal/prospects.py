@@ -111,7 +111,7 @@ def promises(
         promise = expected = np.array([of_turns, of_alike])
     else:
         of_alike = np.where(of_alike > floor + _MODEL_ERROR, of_alike, floor)
-        giving_pays = (alike == giving).all() and of_alike > floor
+        giving_pays = known.accurate and (alike == giving).all() and of_alike > floor
         # Exploration hardly comes near a round in which one takes and all others give.
         promise = np.array([floor + _MODEL_ERROR if giving_pays else UNTRIED, of_alike])
         expected = np.full(2, of_alike)
@@ -146,7 +146,7 @@ def prospects_of(known: Knowledge, settings: ReciprocalSettings) -> Prospects:
         floor=floor,
         rests=np.stack([giving, alike]),
         liking=taking[known.seat],
-        helpful=helpful_actions(known),
+        helpful=helpful_actions(known) & (not is_tiny(known.action_counts)),
         interchangeable=np.asarray(known.interchangeable),
         promise=np.where(offered, promise, WORTHLESS),
         bar=bar,

@@ -104,9 +104,15 @@ def sought(
     offer = on_offer(agenda)
     content = (offer == NO_DEAL) & satisfies(agenda, appeal[..., None])[..., 0]
     terms = select(content, Terms(np.full_like(offer, HAGGLED), joint), _convention(rests, offer))
-    # A round on guard after each refusal keeps a peer from taking the offers for consent.
     enters = seeking & (content | (stance.idle > 0))
     return _entered(stance, enters, terms, np.where(content, 0, advance))
+
+
+def protest(action: Ints, actions: int, agenda: Agenda, own_rests: Ints) -> Ints:
+    """Between two offers never rest, or a peer would take it for consent (:clause:`STANCE-4`)."""
+    offered = on_offer(agenda)[..., None] == CONVENTIONS
+    rests = (offered & (action[..., None] == own_rests)).any(axis=-1)
+    return np.asarray((action + rests) % actions)
 
 
 def renewed(
