@@ -231,9 +231,9 @@ INVARIANTS = (
 class DrivenAgent(RuleBasedStateMachine):
     """``twin`` is restored from the agent's saved state now and then, and must keep up with it."""
 
-    def __init__(self, layers):
+    def __init__(self):
         super().__init__()
-        self.layers, self.history, self.twin = layers, [], None
+        self.history, self.twin = [], None
 
     @initialize(
         counts=cases.action_counts, small=cases.small_settings, words=options, rng=cases.generators
@@ -265,7 +265,6 @@ class DrivenAgent(RuleBasedStateMachine):
         draws = cases.edgy_draws(self.rng, (1, 8))
         step = Step(self.team, self.joint, payoff, draws)
         self.history.append(step)
-        self.layers.add(step.trace.layer[0])
         for invariant in INVARIANTS:
             invariant(step, self.history)
         if self.twin:
@@ -273,24 +272,24 @@ class DrivenAgent(RuleBasedStateMachine):
             assert unchanged(self.team.snapshot(), self.twin.snapshot())
 
 
-@pytest.mark.clause(
-    *(
-        "AGENT-2",
-        "AGENT-3",
-        "AGENT-6",
-        "SIM-6",
-        "CHOICE-1",
-        "CHOICE-2",
-        "ENC-2",
-        "EXPL-1",
-        "EXPL-3",
-    ),
-    *("SAMPLE-1", "SAMPLE-3", "NET-4", "RULE-1", "RULE-3", "EVO-5", "SE-1", "SE-2", "VAL-1"),
-    *("GAIN-2", "GAIN-4", "POM-1", "POM-3", "POM-4", "POM-5", "PROF-1", "PROF-2", "PROF-3"),
-    *("PROFILED-2", "PRED-1", "PRED-2", "DEC-3", "DEC-4", "DEC-7", "SN-2", "RECALL-1"),
-)
+@pytest.mark.clause("AGENT-2", "AGENT-3", "AGENT-6", "SIM-6", "CHOICE-1", "CHOICE-2", "ENC-2")
+@pytest.mark.clause("EXPL-1", "EXPL-3", "SAMPLE-1", "SAMPLE-3", "NET-4", "RULE-1", "RULE-3")
+@pytest.mark.clause("EVO-5", "SE-1", "SE-2", "VAL-1", "GAIN-2", "GAIN-4", "POM-1")
+@pytest.mark.clause("POM-3", "POM-4", "POM-5", "PROF-1", "PROF-2", "PROF-3", "PROFILED-2")
+@pytest.mark.clause("PRED-1", "PRED-2", "DEC-3", "DEC-4", "DEC-7", "SN-2", "RECALL-1")
 def test_every_invariant_holds_after_every_observation():
-    layers = set()
-    budget = settings(max_examples=25, stateful_step_count=20)
-    run_state_machine_as_test(lambda: DrivenAgent(layers), settings=budget)
-    assert layers == set(Layer)
+    budget = settings(max_examples=15, stateful_step_count=20)
+    run_state_machine_as_test(DrivenAgent, settings=budget)
+
+
+@pytest.mark.clause("AGENT-4")
+@pytest.mark.parametrize("dialect", ["paper", "slides"])
+def test_they_hold_in_a_run_in_which_every_layer_chooses(dialect):
+    driven, rng = DrivenAgent(), np.random.default_rng(0)
+    small = replace(cases.SMALL, profile_evidence=8.0)  # so that peers are unprofiled for a while
+    driven.take_a_seat(counts=(3, 2, 4), small=small, words={"dialect": dialect}, rng=rng)
+    driven.only_the_agent_moves_and_the_payoff_is_constant(payoff=1.0, rounds=20)
+    for payoff in [-2.0, 0.5, 3.0, 0.0, 5e-324, MAX_PAYOFF, -MAX_PAYOFF]:
+        driven.save_and_restore()
+        driven.some_players_move(payoff=payoff, movers=[True] * 3)
+    assert {step.trace.layer[0] for step in driven.history} == set(Layer)

@@ -9,6 +9,7 @@ DEFAULTS = {
     "learning_rate": 0.2,
     "memory": 2048,
     "lesson_size": 16,
+    "training_ramp": 512,
     "error_window": 100,
     "utility_threshold": 0.05,
     "min_exploration": 300,

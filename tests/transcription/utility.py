@@ -40,6 +40,11 @@ def payoff_of(output, low, high):
     return low + (high - low) * output
 
 
+def lesson_is_due(t, ramp):
+    """SAMPLE-4"""
+    return t % min(1 + t // ramp, 8) == 0
+
+
 def new_engine(counts, settings, draws):
     length = encoding.length(counts)
     return {
@@ -53,6 +58,8 @@ def learn(engine, counts, joint, payoff, settings):
     predicted = estimate(engine, counts, joint)
     samples = engine["samples"]
     store(samples, encoding.encode(joint, counts), payoff)
+    if not lesson_is_due(samples["rounds"], settings["training_ramp"]):
+        return predicted
     slots = lesson(samples["rounds"], settings["lesson_size"], settings["memory"])
     codes = [samples["codes"][s] for s in slots]
     targets = [target(samples["payoffs"][s], samples["low"], samples["high"]) for s in slots]

@@ -16,10 +16,8 @@ from tests.transcription.comparison import cases
 from tests.transcription.comparison.plain import assert_same, plain_strategy
 
 
-@pytest.mark.clause(
-    *("RULE-1", "RULE-2", "RULE-3", "RULE-4", "NEAR-1", "NEAR-2", "SE-1", "SE-2"),
-    *("EVO-1", "EVO-2", "EVO-3", "EVO-4", "EVO-5"),
-)
+@pytest.mark.clause("RULE-1", "RULE-2", "RULE-3", "RULE-4", "NEAR-1", "NEAR-2", "SE-1")
+@pytest.mark.clause("SE-2", "EVO-1", "EVO-2", "EVO-3", "EVO-4", "EVO-5")
 @settings(max_examples=20)
 @given(cases.lineups(), st.integers(2, 8), cases.shares, cases.generators)
 def test_the_engine(lineup, population, rate, rng):

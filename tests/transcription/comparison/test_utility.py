@@ -56,6 +56,14 @@ def test_lessons_up_to_the_largest_settings(t, memory, size):
     assert samples.lesson_slots(np.array(t), memory, size).tolist() == slow.lesson(t, size, memory)
 
 
+@pytest.mark.clause("SAMPLE-4")
+@pytest.mark.parametrize("ramp", [1, 3, 512])
+def test_when_lessons_are_due(ramp):
+    rounds = range(1, 9 * ramp + 20)
+    due = samples.lesson_is_due(np.array(rounds), ramp)
+    assert due.tolist() == [slow.lesson_is_due(t, ramp) for t in rounds]
+
+
 @pytest.mark.clause("UE-1", "UE-2", "UM-1", "NET-1", "SAMPLE-1", "SAMPLE-2", "SAMPLE-3")
 @settings(max_examples=20)
 @given(cases.lineups(), cases.small_settings, cases.generators)

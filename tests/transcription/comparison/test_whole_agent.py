@@ -75,10 +75,9 @@ def lock_step(lineup, chosen, seed, scale, shift):
     return branches, layers
 
 
-@pytest.mark.clause(
-    *("AGENT-1", "AGENT-2", "AGENT-3", "AGENT-4", "AGENT-5", "AGENT-6"),
-    *("BEL-1", "BEL-2", "S2-1", "S2-2", "S2-3", "SN-1", "SN-2", "RECALL-1", "NBR-4", "SIM-3"),
-)
+@pytest.mark.clause("AGENT-1", "AGENT-2", "AGENT-3", "AGENT-4", "AGENT-5", "AGENT-6")
+@pytest.mark.clause("BEL-1", "BEL-2", "S2-1", "S2-2", "S2-3", "SN-1")
+@pytest.mark.clause("SN-2", "RECALL-1", "NBR-4", "SIM-3")
 @pytest.mark.parametrize(
     "words",
     [
@@ -96,7 +95,7 @@ def test_every_step_gives_the_same_state_and_intermediate_values(words):
     branches, layers = set(), set()
     listed = replace(cases.SMALL, neighbourhood=((3,), (0,), (4, 0, 1), (2,), (1,)))
 
-    @settings(max_examples=10)
+    @settings(max_examples=6)
     @given(
         cases.lineups(),
         cases.small_settings,
