@@ -44,7 +44,10 @@ def write_nfg(game: Game, path: str | PathLike[str], *, overwrite: bool = False)
     file = Path(path)
     require(file.suffix.lower() == ".nfg", f"{file}: the name must end in .nfg")
     require(file.parent.is_dir(), f"{file}: there is no directory {file.parent}")
-    require(overwrite or not file.exists(), f"{file} exists; choose another name, or overwrite it")
+    require(
+        overwrite or not file.exists(),
+        f"{file} exists; choose another name, or replace it with --overwrite (overwrite=True)",
+    )
     lines = nfg_lines(labelled(game))
     # The file appears whole or not at all, so an interruption never damages an older one.
     with TemporaryDirectory(dir=file.parent) as directory:

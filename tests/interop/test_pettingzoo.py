@@ -68,7 +68,7 @@ def test_playing_through_pettingzoo_equals_the_simulation():
 
 def test_layla_learns_to_beat_a_cycle_at_rock_paper_scissors():
     moves = iter(range(600))
-    agents = {"player_0": lambda seen: next(moves) % 3, "player_1": Layla(Settings(compromise=0))}
+    agents = {"player_0": lambda seen: next(moves) % 3, "player_1": Layla()}
     assert play(rps.parallel_env(), agents, rounds=600).rewards[-100:, 1].mean() > 0.8
 
 
