@@ -3,12 +3,14 @@
 Sessions use the current environment, so that torch is installed only once.
 """
 
+import shutil
 import sys
 
 import nox
 
 nox.options.default_venv_backend = "none"
 
+SITE = "build/site"
 NORMATIVE = [
     *(f"layla_ref/{package}/*" for package in ("games", "utility", "strategy", "social")),
     "layla_ref/[a-z]*.py",
@@ -49,8 +51,10 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def docs(session: nox.Session) -> None:
-    """Build the site in build/site, with warnings as errors."""
-    python(session, "sphinx", "-q", "-W", "--keep-going", "-E", "-c", "docs", ".", "build/site")
+    """Build the site in build/site, with warnings as errors, and check its links."""
+    shutil.rmtree(SITE, ignore_errors=True)  # or the pages of deleted files stay behind
+    python(session, "sphinx", "-q", "-W", "--keep-going", "-c", "docs", ".", SITE)
+    python(session, "tests.site.links", SITE)
 
 
 @nox.session(default=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from layla_ref.arrays import Floats, Ints
 from layla_ref.errors import require
-from layla_ref.games.normal_form import check_payoffs
+from layla_ref.games.normal_form import MAX_PAYOFF, check_payoffs
 
 MAX_PLAYERS = 10_000
 MAX_RESOURCES = 16
@@ -45,6 +45,10 @@ class LoadGame:
         require((self.value > 0).all(), "value must be above 0")
         require((self.slope > 0).all(), "slope must be above 0")
         require((self.latency >= 0).all(), "latency must not be negative")
+        require(
+            (self.value <= MAX_PAYOFF * (self.latency + self.slope)).all(),
+            f"value / (latency + slope) must be at most {MAX_PAYOFF:g}",
+        )
 
     def earnings(self, load: Ints) -> Floats:
         """What each of ``load`` accessors gets from each resource (:clause:`LOAD-2`)."""
