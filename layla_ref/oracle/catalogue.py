@@ -39,11 +39,16 @@ def schema(operation: Operation) -> Json:
     return cast("Json", _DRAFT | file | {"title": operation.name, "description": operation.summary})
 
 
+def schemas() -> dict[str, str]:
+    """The text of every schema by its relative path."""
+    every = {name: schema(operation) for name, operation in OPERATIONS.items()}
+    every |= {name: _DRAFT | model.model_json_schema() for name, model in _ENVELOPES.items()}
+    return {schema_name(name): json.dumps(each) + "\n" for name, each in every.items()}
+
+
 def export(directory: Path) -> int:
     """Write the vectors and all schemas, and give the number of cases (:clause:`ORACLE-1`)."""
-    schemas = {name: schema(operation) for name, operation in OPERATIONS.items()}
-    schemas |= {name: _DRAFT | model.model_json_schema() for name, model in _ENVELOPES.items()}
-    texts = {schema_name(name): json.dumps(each, indent=1) + "\n" for name, each in schemas.items()}
+    texts = schemas()
     texts |= {f"{name}.json": vectors.shipped(name).text() for name in REPEATABLE}
     files = {directory / name: text.encode() for name, text in texts.items()}
     for path, content in files.items():

@@ -31,6 +31,7 @@ SMALL = Settings(
     learning_rate=0.2,
     memory=6,
     lesson_size=3,
+    training_ramp=9,
     error_window=3,
     utility_threshold=0.3,
     min_exploration=5,

@@ -63,7 +63,8 @@ def contrast(ours: Floats, theirs: Floats, rate: float, source: np.random.Genera
     scaled = (pooled - pooled.mean(axis=0)) / np.where(spread > 0, spread, 1)
     is_theirs = np.arange(len(pooled)) < len(theirs)
     sizes = np.abs(is_theirs @ scaled)
-    by_chance = [np.abs(source.permutation(is_theirs) @ scaled).max() for _ in range(_PERMUTATIONS)]
+    shuffled = source.permuted(np.tile(is_theirs, (_PERMUTATIONS, 1)).astype(np.float64), axis=1)
+    by_chance = np.abs(shuffled @ scaled).max(axis=1)
     bar = np.sort(by_chance)[-int(rate * (_PERMUTATIONS + 1))]
     # Rounding must not lift a size above a bar that it equals.
     return Contrast(int(sizes.argmax()), float(sizes.max()), float(bar) + 1e-9)
@@ -109,7 +110,7 @@ def free_runs(exam: Examination, candidate: Candidate, seed: int, effort: int) -
             except (RefusalError, FormError) as error:
                 failures = [Failure(clause=RUN.clauses[0], message=str(error))]
             else:
-                ours = [_reference_runs(request(dialect, each[RUNS:])) for each in seeds]
+                ours = [reference_runs(request(dialect, each[RUNS:])) for each in seeds]
                 failures = compared(np.vstack(ours), np.vstack(theirs), source)
             sitting.record(each.model_copy(update={"operation": RUN.name}) for each in failures)
         yield
@@ -119,5 +120,6 @@ def _played(given: Json, answer: JsonValue) -> Ints:
     return cast("Ints", RUN.read_output(answer, RUN.read_input(given)[1])["joint"])
 
 
-def _reference_runs(given: Json) -> Ints:
+def reference_runs(given: Json) -> Ints:
+    """The reference's joint actions, ``(runs, rounds, players)``."""
     return cast("Ints", RUN.computed(RUN.read_input(given)[0])["joint"])

@@ -127,6 +127,7 @@ def small_settings(dice: Dice) -> Settings:
         learning_rate=float(dice.reals(0.25, 0.75)),
         memory=dice.size(1, 5),
         lesson_size=dice.size(1, 3),
+        training_ramp=dice.size(2, 12),
         error_window=dice.size(1, 3),
         utility_threshold=float(dice.uniform()),
         min_exploration=least,

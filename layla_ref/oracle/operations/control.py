@@ -1,6 +1,7 @@
 """Operations that tie the three layers together."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -10,10 +11,11 @@ from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.oracle.boundaries import scaled_share, tied
 from layla_ref.oracle.operation import Operation
 from layla_ref.oracle.operations.soccer import FEASIBLE, SCORES
-from layla_ref.oracle.operations.strategy import VALUES
+from layla_ref.oracle.operations.strategy import BREEDING_DRAWS, VALUES
 from layla_ref.oracle.operations.utility import UTILITY_PROGRESS
 from layla_ref.oracle.records import Record
 from layla_ref.oracle.vocabulary import (
+    DRAW,
     JOINT,
     PLACE,
     SETTINGS,
@@ -21,6 +23,7 @@ from layla_ref.oracle.vocabulary import (
     draw,
     flag,
     integer,
+    member,
     payoff,
     probability,
 )
@@ -86,6 +89,14 @@ def _chooser(settings: Settings, **inputs: Floats) -> str:
     return ("EXPL-4", "VAL-2" if settings.reply == "best" else "VAL-3", "DEC-7")[int(layer)]
 
 
+NAME_DRAWS: Operation = Operation(
+    name="agent.draws",
+    summary="The eight draws of a round by name.",
+    clauses=("AGENT-1",),
+    takes={"draws": DRAWS},
+    gives={"explore": DRAW, "randomise": DRAW, "choose": DRAW, "breeding": BREEDING_DRAWS},
+    reference=lambda draws: attrgetter(*NAME_DRAWS.gives)(member(agent.named_draws(draws[None]))),
+)
 STARTED = Operation(
     name="agent.started",
     summary="Whether a layer learns, given whether the layer below it is ready.",
@@ -130,4 +141,4 @@ COMMIT = Operation(
     boundaries={"scores": tied, "values": tied, "draws": _choosing_draws},
 )
 
-OPERATIONS = (STARTED, ASSESS, COMMIT)
+OPERATIONS = (NAME_DRAWS, STARTED, ASSESS, COMMIT)

@@ -31,7 +31,7 @@ def _fix_table(table: Floats, sizes: Sizes) -> None:
     sizes.counts = TableGame(table).action_counts
     require(
         table.size <= _MAX_TABLE_PAYOFFS and len(sizes.counts) <= _MAX_TABLE_PLAYERS,
-        f"table is over the limit of {_MAX_TABLE_PAYOFFS:,} payoffs or {_MAX_TABLE_PLAYERS} players",
+        f"table has over {_MAX_TABLE_PAYOFFS:,} payoffs or {_MAX_TABLE_PLAYERS} players",
     )
     sizes.fix("players", len(sizes.counts))
 
@@ -122,7 +122,7 @@ OPERATIONS = (
     ),
     Operation(
         name="table.equilibria",
-        summary="Best replies (shaped like the table), equilibria, and each seat's dominant action.",
+        summary="Best replies (shaped like the table), equilibria and dominant actions.",
         clauses=("NASH-1", "NASH-2", "NASH-3", "NASH-4"),
         takes={"table": TABLE},
         gives={

@@ -107,6 +107,7 @@ def _lower_layers(step: _Step) -> Iterator[Stage]:
         payoff=step.observation.payoff,
         lesson_size=settings.lesson_size,
         learning_rate=settings.learning_rate,
+        training_ramp=settings.training_ramp,
     )
     yield _stage(
         control.ASSESS,

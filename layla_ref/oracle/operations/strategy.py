@@ -58,8 +58,10 @@ _POPULATION = _population("slots", "Population")
 POPULATIONS = _population("own slots", "Populations")
 _GENES = bits("2*others", low=WILDCARD, sampler=_genes)
 _SITUATION = {"population": _POPULATION, "situation": bits("others")}
-_DRAWS = Record({each.name: DRAW for each in fields(BreedingDraws)}, BreedingDraws, "BreedingDraws")
-_BREEDING = {"draws": _DRAWS, "mutation_rate": SHARE}
+BREEDING_DRAWS = Record(
+    {each.name: DRAW for each in fields(BreedingDraws)}, BreedingDraws, "BreedingDraws"
+)
+_BREEDING = {"draws": BREEDING_DRAWS, "mutation_rate": SHARE}
 _BREEDING_BOUNDARIES = {f"draws.{x}": scaled_share for x in ("mother", "father", "cut", "locus")}
 VALUES = distribution("own")
 

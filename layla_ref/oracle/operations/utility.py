@@ -91,6 +91,7 @@ ESTIMATE = Record(
 )
 _ERROR = payoff(low=0, sampler=lambda dice, *_: dice.reals(0, 4))
 _LESSON_SIZE = length_of("cases", 1, 4096)
+_UNUSED = Settings()
 _CASES = {"codes": bits("cases bits"), "targets": weight("cases")}
 
 
@@ -129,13 +130,13 @@ def _train(network: "Network", codes: Bits, targets: Floats, learning_rate: floa
 
 
 def _engine(
-    action_counts: Counts, seat: int, estimate: "Estimate", size: int = 1, rate: float = 0
+    action_counts: Counts, seat: int, estimate: "Estimate", settings: Settings = _UNUSED
 ) -> "UtilityEngine":
     from layla_ref.utility.engine import UtilityEngine
 
     units, memory = len(estimate.network.weights.hidden), len(estimate.samples.payoff)
-    settings = Settings(hidden_units=units, memory=memory, lesson_size=size, learning_rate=rate)
-    engine = UtilityEngine(alone(action_counts, seat), settings)
+    sized = replace(settings, hidden_units=units, memory=memory)
+    engine = UtilityEngine(alone(action_counts, seat), sized)
     engine.state = batched(estimate)
     return engine
 
@@ -147,8 +148,12 @@ def _learn(
     payoff: Floats,
     lesson_size: int,
     learning_rate: float,
+    training_ramp: int,
 ) -> tuple[Floats, "Estimate"]:
-    engine = _engine(action_counts, 0, estimate, lesson_size, learning_rate)
+    settings = Settings(
+        lesson_size=lesson_size, learning_rate=learning_rate, training_ramp=training_ramp
+    )
+    engine = _engine(action_counts, 0, estimate, settings)
     predicted = engine.learn(Observation(joint[None], payoff[None]))
     return predicted[0], member(engine.state)
 
@@ -183,7 +188,7 @@ UTILITY_PROGRESS = Record({"samples": integer(), "error": _ERROR}, exploration.P
 LEARN = Operation(
     name="utility.learn",
     summary="Predict a round's payoff, store the round, and take one training step.",
-    clauses=("UE-1", "UE-2", "SAMPLE-1", "SAMPLE-2", "SAMPLE-3", "NET-4"),
+    clauses=("UE-1", "UE-2", "SAMPLE-1", "SAMPLE-2", "SAMPLE-3", "SAMPLE-4", "NET-4"),
     takes={
         "action_counts": COUNTS,
         "estimate": ESTIMATE,
@@ -191,6 +196,7 @@ LEARN = Operation(
         "payoff": payoff(),
         "lesson_size": _LESSON_SIZE,
         "learning_rate": SHARE,
+        "training_ramp": NATURAL,
     },
     gives={"predicted": payoff(), "estimate": ESTIMATE},
     reference=_learn,
@@ -299,6 +305,17 @@ OPERATIONS = (
         },
         gives={"slots": integer("cases")},
         reference=lambda **x: samples.lesson_slots(x["rounds"], x["memory"], x["lesson_size"]),
+    ),
+    Operation(
+        name="samples.due",
+        summary="Whether the network takes a training step once so many rounds are stored.",
+        clauses=("SAMPLE-4",),
+        takes={
+            "rounds": integer(low=1, sampler=lambda dice, *_: dice.size(1, 40)),
+            "training_ramp": NATURAL,
+        },
+        gives={"due": flag()},
+        reference=lambda rounds, training_ramp: samples.lesson_is_due(rounds, training_ramp),
     ),
     Operation(
         name="samples.scale",

@@ -1,6 +1,5 @@
 """The test vectors that ship with the package: one file here for each operation."""
 
-from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -63,13 +62,3 @@ def read(path: Path) -> VectorFile:
 def shipped(operation: str) -> VectorFile:
     """The package's vectors for an operation."""
     return read(HOME / f"{operation}.json")
-
-
-def clause_index() -> dict[str, list[tuple[str, str]]]:
-    """For each clause, the operation and id of every vector that exercises it."""
-    index = defaultdict(list)
-    for path in sorted(HOME.glob("*.json")):
-        for case in shipped(path.stem).cases:
-            for clause in case.clauses:
-                index[clause].append((path.stem, case.id))
-    return dict(index)

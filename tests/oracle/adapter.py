@@ -1,0 +1,471 @@
+"""The transcription as a port. It only renames and reshapes; the transcription does the work.
+
+The operation ``a.b`` is the function ``a__b``.
+"""
+
+import math
+import random
+
+import numpy as np
+
+from tests.oracle import solutions
+from tests.transcription import (
+    agent,
+    beliefs,
+    choice,
+    decision,
+    encoding,
+    gains,
+    games,
+    network,
+    pom,
+    social,
+    strategy,
+    utility,
+)
+
+
+def members(mask):
+    return [place for place, inside in enumerate(mask) if inside]
+
+
+def mask(indices, count):
+    return [place in indices for place in range(count)]
+
+
+def renamed(record, **names):
+    return {names.get(name, name): value for name, value in record.items()}
+
+
+def load_game(game):
+    costs = games.default_load_game(game["players"], 1)["costs"][0] / 100
+    default = [value * costs for value in game["value"]]
+    return {**game, "values": game["value"], "costs": game["cost"] or default}
+
+
+def network_in(wire):
+    return {**wire["weights"], "squares": wire["squares"]}
+
+
+def network_out(net):
+    return {"weights": {name: net[name] for name in network.WEIGHTS}, "squares": net["squares"]}
+
+
+def samples_in(wire):
+    return renamed(wire, bits="codes", payoff="payoffs")
+
+
+def samples_out(samples):
+    return renamed(samples, codes="bits", payoffs="payoff")
+
+
+def estimate_in(wire):
+    return {"network": network_in(wire["network"]), "samples": samples_in(wire["samples"])}
+
+
+def estimate_out(engine):
+    return {"network": network_out(engine["network"]), "samples": samples_out(engine["samples"])}
+
+
+def populations_in(wire):
+    return [dict(zip(wire, each, strict=True)) for each in zip(*wire.values(), strict=True)]
+
+
+def populations_out(populations):
+    return {name: [each[name] for each in populations] for name in populations[0]}
+
+
+def state_in(wire):
+    return {
+        "control": wire["control"],
+        "utility": estimate_in(wire["utility"]),
+        "strategy": populations_in(wire["strategy"]),
+        "social": [{"peer": link["peer"], **link["beliefs"]} for link in wire["links"]],
+    }
+
+
+def state_out(state):
+    return {
+        "control": state["control"],
+        "utility": estimate_out(state["utility"]),
+        "strategy": populations_out(state["strategy"]),
+        "links": [{"peer": link.pop("peer"), "beliefs": link} for link in state["social"]],
+    }
+
+
+def link_trace(link, own):
+    if appraisal := link["appraisal"]:
+        above = {f"s{level}": appraisal.pop(f"c{level}") for level in (1, 2, 3)}
+        appraisal |= {"above": above, "feasible": mask(appraisal["feasible"], own)}
+    return renamed(link, profile_margin="margin")
+
+
+def flat(rows):
+    return [number for row in rows for number in row]
+
+
+def draws__stream(seed, seat, purpose, count, start):
+    words = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(seat, purpose)))
+    return {"draws": [(x >> 11) / 2**53 for x in words.random_raw(start + count).tolist()[start:]]}
+
+
+def draws__round(played, count, **stream):
+    return draws__stream(start=played * count, count=count, **stream)
+
+
+def choice__margin(scores, candidates):
+    margin = choice.margin(scores, members(candidates))
+    return {"margin": None if margin == math.inf else margin}
+
+
+def table__equilibria(table):
+    counts = solutions.counts_of(table)
+    seats = range(len(counts))
+    return {
+        "best_replies": solutions.mapped(
+            lambda a: [solutions.is_best(table, a, seat, False) for seat in seats], counts
+        ),
+        "pure": solutions.mapped(lambda a: solutions.is_pure(table, a), counts),
+        "strict": solutions.mapped(lambda a: solutions.is_strict(table, a), counts),
+        "dominant": [solutions.dominant(table, seat, False) for seat in seats],
+        "strictly_dominant": [solutions.dominant(table, seat, True) for seat in seats],
+    }
+
+
+def vectors__reached(goals, offers):
+    return {
+        "reached": [any(solutions.reaches(o, goal) for o in offers) for goal in goals],
+        "exceeded": [any(solutions.exceeds(o, goal) for o in offers) for goal in goals],
+    }
+
+
+def table__pareto(table):
+    counts = solutions.counts_of(table)
+    return {
+        "optimal": solutions.mapped(lambda a: solutions.is_optimal(table, a), counts),
+        "improvements": solutions.mapped(lambda a: solutions.improves(table, a), counts),
+    }
+
+
+def table__core(table):
+    sure, counts = list(solutions.guarantees(table)), solutions.counts_of(table)
+    core = solutions.mapped(
+        lambda a: solutions.in_core(games.table_payoffs(table, a), sure), counts
+    )
+    return {"core": core}
+
+
+def table__lines(table):
+    counts = solutions.counts_of(table)
+    return {
+        "greedy": games.table_greedy(table, counts),
+        "random": games.table_random(table, counts),
+        "fair": None,
+        "optimum": games.table_optimum(table, counts),
+    }
+
+
+def load__solutions(game):
+    game = load_game(game)
+    resources = games.resources(game)
+    return {
+        "greed_is_strict": games.greedy_is_strict(game),
+        "pure": [solutions.settled_loads(game, k, False) for k in resources],
+        "strict": [solutions.settled_loads(game, k, True) for k in resources],
+        "dominant": solutions.load_dominant(game, False),
+        "strictly_dominant": solutions.load_dominant(game, True),
+        "best_totals": [solutions.best_loads(game, k) for k in resources],
+    }
+
+
+def load__lines(game):
+    lines = ("greedy", "random", "fair", "optimum")
+    return {line: getattr(games, f"load_{line}")(load_game(game)) for line in lines}
+
+
+def network__new(draws):
+    return {"network": network_out(network.new_network(len(draws[0]) - 1, len(draws), flat(draws)))}
+
+
+def network__train(**x):
+    net = network_in(x["network"])
+    network.train(net, x["codes"], x["targets"], x["learning_rate"])
+    return {"network": network_out(net)}
+
+
+def samples__remember(samples, code, payoff):
+    utility.store(samples := samples_in(samples), code, payoff)
+    return {"samples": samples_out(samples)}
+
+
+def samples__scale(samples, output):
+    scale = samples["low"], samples["high"]
+    targets = [utility.target(payoff, *scale) for payoff in samples["payoff"]]
+    return {"targets": targets, "payoff": utility.payoff_of(output, *scale)}
+
+
+def exploration__track(progress, error, window):
+    utility.track(progress, error, window)
+    return {"progress": progress}
+
+
+def exploration__fulfilled(rounds, error, threshold, **bounds):
+    settings = {"utility_threshold": threshold, **bounds}
+    return {"fulfilled": utility.exploration_needs_fulfilled(rounds, error, settings)}
+
+
+def utility__learn(action_counts, estimate, joint, payoff, **settings):
+    engine, settings["memory"] = estimate_in(estimate), len(estimate["samples"]["payoff"])
+    predicted = utility.learn(engine, action_counts, joint, payoff, settings)
+    return {"predicted": predicted, "estimate": estimate_out(engine)}
+
+
+def rules__judge(population, which, outcome):
+    for slot in members(which):
+        strategy.judge(population, slot, outcome)
+    return {"population": population}
+
+
+def rules__forecast(population, situation):
+    closest = mask(strategy.closest(population, situation), len(population["used"]))
+    return {"closest": closest, "forecast": strategy.forecast(population, situation)}
+
+
+def evolution__replace(genes, population, among, successes):
+    strategy.put(population, strategy.weakest(population, members(among)), genes, successes)
+    return {"population": population}
+
+
+def evolution__learn(population, situation, outcome, draws, mutation_rate):
+    strategy.learn_transition(population, situation, outcome, draws, mutation_rate)
+    return {"population": population}
+
+
+def strategy__learn(action_counts, seat, populations, before, joint, draws, mutation_rate):
+    populations = populations_in(populations)
+    strategy.learn(populations, action_counts, seat, before, joint, draws, mutation_rate)
+    return {"populations": populations_out(populations)}
+
+
+def gains__exact(payoffs, optimism):
+    def payoff_of_seat_0(nested):
+        return [payoff_of_seat_0(x) for x in nested] if isinstance(nested, list) else [nested]
+
+    table = payoff_of_seat_0(payoffs)
+    return {"gain": gains.exact_gains(table, solutions.counts_of(table), 0, 1, optimism)}
+
+
+def gains__update(model, table):
+    gains.update(model, table)
+    return {"model": model}
+
+
+def pom__add(p, higher, lower, delta):
+    pom.add(p, higher, lower, delta)
+    return {"p": p}
+
+
+def profile__count(counts, action):
+    frequencies = beliefs.frequencies(counts)
+    beliefs.count_action(counts, action)
+    return {"frequencies": frequencies, "counts": counts}
+
+
+def profile__test(**x):
+    margin, profiled = beliefs.profile_margin(**x), beliefs.profiled(**x)
+    return {"spread": beliefs.spread(x["counts"]), "margin": margin, "profiled": profiled}
+
+
+def soccer__record(beliefs, now, table):
+    social.record(beliefs, now, table)
+    return beliefs
+
+
+def soccer__update(beliefs, now, **x):
+    social.update_poms(beliefs, now, **x)
+    return beliefs
+
+
+def soccer__pool(own, appraisals):
+    sets = [each | {"feasible": members(each["feasible"])} for each in appraisals]
+    union, scores = social.propose(sets, own)
+    return {"feasible": mask(union, own), "scores": scores}
+
+
+def decide__feasible_paper(values, slack):
+    # With no action values and a compromise of 1, the gain is the slack.
+    passing = decision.paper_feasible([0.0] * len(slack), slack, 1.0)
+    return {"feasible": mask(decision.lowered(passing, values), len(slack))}
+
+
+def decide__feasible_slides(slack):
+    return {"feasible": mask(decision.slides_feasible([0.0] * len(slack), slack, 1.0), len(slack))}
+
+
+def agent__draws(draws):
+    return agent.named(draws) | {"breeding": agent.named(draws)}
+
+
+def agent__assess(action_counts, seat, settings, control, observation, predicted):
+    agent.measure(control, seat, observation["joint"], observation["payoff"], predicted, settings)
+    return control
+
+
+def agent__commit(feasible, draws, **x):
+    layer, action = agent.commit(feasible=members(feasible), draws=agent.named(draws), **x)
+    return {"layer": layer, "action": action}
+
+
+def agent__start(action_counts, seat, settings, network_draws, neighbourhood_draws):
+    state = agent.new_state(seat, action_counts, settings, flat(network_draws), neighbourhood_draws)
+    return {"state": state_out(state)}
+
+
+def agent__step(action_counts, seat, settings, state, observation, draws):
+    seen, own = observation and (observation["joint"], observation["payoff"]), action_counts[seat]
+    trace = agent.step(state := state_in(state), seat, action_counts, settings, seen, draws)
+    if seen:
+        trace["links"] = [link_trace(link, own) for link in trace["links"]]
+        trace["feasible"] = mask(trace["feasible"], own)
+    return {"state": state_out(state), "action": trace["action"], "trace": seen and trace}
+
+
+def free_run(table, settings, rounds, seed):
+    counts, source = solutions.counts_of(table), random.Random(seed)
+    seats, weights = range(len(counts)), settings["hidden_units"] * (encoding.length(counts) + 1)
+
+    def draws(count):
+        return [source.getrandbits(24) / 2**24 for _ in range(count)]
+
+    states = [
+        agent.new_state(i, counts, settings, draws(weights), draws(len(seats))) for i in seats
+    ]
+    seen = [None for _ in seats]
+    for _ in range(rounds):
+        each = [draws(8) for _ in seats]
+        joint = [
+            agent.step(states[i], i, counts, settings, seen[i], each[i])["action"] for i in seats
+        ]
+        seen = [(joint, games.table_payoffs(table, joint)[i]) for i in seats]
+        yield joint
+
+
+def simulation__run(table, settings, rounds, seeds):
+    return {"joint": [list(free_run(table, settings, rounds, seed)) for seed in seeds]}
+
+
+# For operations with one output: its name, and the call that gives it.
+ONE_OUTPUT = {
+    "choice.uniform": ("index", choice.uniform_index),
+    "choice.weighted": ("index", choice.weighted_index),
+    "choice.best": (
+        "best",
+        lambda scores, candidates: mask(choice.best(scores, members(candidates)), len(scores)),
+    ),
+    "choice.pick": ("index", lambda draw, candidates: choice.pick(draw, members(candidates))),
+    "table.payoffs": ("payoffs", games.table_payoffs),
+    "load.access": (
+        "access",
+        lambda resources, action: [games.accesses(action, k) for k in range(resources)],
+    ),
+    "load.payoffs": ("payoffs", lambda game, joint: games.load_payoffs(load_game(game), joint)),
+    "lines.score": ("score", lambda mean_payoff, **x: games.cooperation_score(mean_payoff, **x)),
+    "encoding.encode": ("code", lambda action_counts, joint: encoding.encode(joint, action_counts)),
+    "encoding.decode": ("joint", lambda action_counts, code: encoding.decode(code, action_counts)),
+    "encoding.opponents": (
+        "code",
+        lambda action_counts, **x: encoding.opponents_code(counts=action_counts, **x),
+    ),
+    "network.forward": (
+        "outputs",
+        lambda weights, codes: [network.forward(weights, code) for code in codes],
+    ),
+    "network.gradient": ("gradient", lambda weights, **x: network.gradient(weights, **x)),
+    "samples.lesson": (
+        "slots",
+        lambda rounds, memory, lesson_size: utility.lesson(rounds, lesson_size, memory),
+    ),
+    "samples.due": (
+        "due",
+        lambda rounds, training_ramp: utility.lesson_is_due(rounds, training_ramp),
+    ),
+    "exploration.relative": ("error", utility.relative_error),
+    "utility.replies": (
+        "replies",
+        lambda action_counts, estimate, **x: utility.replies(
+            estimate_in(estimate), action_counts, **x
+        ),
+    ),
+    "utility.table": (
+        "table",
+        lambda action_counts, estimate, **x: utility.pair_table(
+            estimate_in(estimate), action_counts, **x
+        ),
+    ),
+    "rules.distance": (
+        "distance",
+        lambda population, situation: [
+            strategy.distance(x, situation) for x in population["genes"]
+        ],
+    ),
+    "rules.fitness": ("fitness", strategy.fitnesses),
+    "evolution.crossover": ("genes", strategy.crossover),
+    "evolution.mutation": ("genes", strategy.mutation),
+    "evolution.offspring": (
+        "genes",
+        lambda mutation_rate, **x: strategy.offspring(rate=mutation_rate, **x),
+    ),
+    "strategy.predict": (
+        "expected",
+        lambda action_counts, populations, **x: strategy.predict(
+            populations_in(populations), action_counts, **x
+        ),
+    ),
+    "values.shares": ("values", strategy.action_values),
+    "values.reply": ("action", lambda reply, **x: getattr(strategy, f"{reply}_reply")(**x)),
+    "gains.extremes": (
+        "extremes",
+        lambda first, second: gains.merge(gains.extremes(first), gains.extremes(second)),
+    ),
+    "gains.running": ("gain", gains.current_gains),
+    "pom.ranking": ("ranks", pom.ranking),
+    "pom.compare": ("above", lambda p, reference: pom.comparisons(p, reference)),
+    "beliefs.new": ("beliefs", lambda own, peer, ranks: beliefs.new_beliefs(own, peer, ranks)),
+    "soccer.neighbours": (
+        "peers",
+        lambda action_counts, **x: social.neighbours(counts=action_counts, **x),
+    ),
+    "soccer.predict": (
+        "prediction",
+        lambda above, settings, **counts: social.predict(counts, *above.values(), settings),
+    ),
+    "decide.terms": (
+        "terms",
+        lambda gains, played, reading: decision.gain_term(gains, played, reading),
+    ),
+    "decide.expected": (
+        "gain",
+        lambda prediction, terms: decision.expected_gain(prediction, terms),
+    ),
+    "decide.slack": ("slack", decision.slack),
+    "decide.scores": ("scores", lambda s1_above: decision.scores(s1_above)),
+    "decide.choose": (
+        "action",
+        lambda feasible, scores, **x: decision.decide(members(feasible), scores, **x),
+    ),
+    "agent.started": (
+        "started",
+        lambda settings, ready: agent.strategy_started({"explored": ready}, settings),
+    ),
+}
+
+
+def giving(name, function):
+    return lambda **inputs: {name: function(**inputs)}
+
+
+OPERATIONS = {operation: giving(*call) for operation, call in ONE_OUTPUT.items()} | {
+    name.replace("__", "."): function
+    for name, function in dict(globals()).items()
+    if "__" in name.strip("_")
+}
