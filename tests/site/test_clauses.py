@@ -54,10 +54,10 @@ It is $a + b$. See {clause}`TILL-2`.
 :test: test_slip
 :::
 """,
-    "shop/__init__.py": "",
+    "shop/__init__.py": "from shop.support import Coins as Coins",
     "shop/support.py": "class Coins: ...\ndef helper(): ...\n",
     "shop/till.py": '''
-from shop.support import Coins
+from shop import Coins
 
 def add(a: Coins, b: Coins) -> Coins:
     """Sum (:clause:`TILL-1`)."""

@@ -27,12 +27,11 @@ class Links:
 
     def code(self, clause: str) -> list[Line]:
         """To the source and the API entry of all that implements a clause."""
-        lines = []
+        lines: list[Line] = []
         for claim in self.spec.code:
             if claim.clause == clause:
-                line = [
-                    self._source(claim, nodes.literal("", claim.name or claim.module.path.name))
-                ]
+                short_name = nodes.literal("", claim.name or claim.module.path.name)
+                line: Line = [self._source(claim, short_name)]
                 name = f"{claim.module.name}.{claim.name}".rstrip(".")
                 if entry := self._builder.env.domains.python_domain.objects.get(name):
                     label = nodes.inline("", "API", classes=["api-link"])
@@ -51,13 +50,13 @@ class Links:
 
     def vectors(self, clause: str) -> list[Line]:
         """To the first vector for a clause in each file, with their number."""
-        lines = []
+        lines: list[Line] = []
         for file in self.spec.vectors:
             if cases := [case.id for case in file.cases if clause in case.clauses]:
                 link = self._link(
                     file.listing, cases[0], nodes.literal("", file.path.stem), ", ".join(cases)
                 )
-                lines.append([link, *words(f"\N{NO-BREAK SPACE}({len(cases)})")])
+                lines.append([link, *words(f" ({len(cases)})")])
         return lines
 
     def _source(self, claim: Claim, label: nodes.Node) -> nodes.reference:

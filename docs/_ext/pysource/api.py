@@ -45,9 +45,12 @@ def follow_imports(app: Sphinx, doctree: nodes.document) -> None:
 
 def _full_name(name: str, scope: str, modules: dict[str, Module]) -> str:
     head, dot, rest = name.partition(".")
-    if head in modules and rest:  # the package, which may export the rest from elsewhere
-        return modules[head].imports.get(rest, name)
-    return (modules[scope].imports.get(head, head) if scope in modules else head) + dot + rest
+    if scope in modules:
+        name = modules[scope].imports.get(head, head) + dot + rest
+    # The module that is named may itself have the name from another.
+    home, _, last = name.rpartition(".")
+    passed_on = modules[home].imports.get(last, name) if home in modules else name
+    return name if passed_on == name else _full_name(passed_on, "", modules)
 
 
 def link_to_listings(app: Sphinx, doctree: nodes.document, docname: str) -> None:
