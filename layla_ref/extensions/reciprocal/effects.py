@@ -11,7 +11,8 @@ from layla_ref.arrays import Bools, Floats, Ints, ratio
 
 _BLOCK = 50
 _PASSES = 2
-_LEAST_VARIANCE = 1e-4
+_LEAST_VARIANCE = 1e-8
+_NEGLIGIBLE_VARIANCE = 1e-4
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ def steadiness(payoff: Floats) -> Floats:
     """The weight of each round: small where payoffs swing widely (:clause:`EFF-2`)."""
     blocks = np.array_split(payoff, max(len(payoff) // _BLOCK, 1))
     variances = np.array([block.var() for block in blocks])
-    usual = np.median(variances) + _LEAST_VARIANCE**2
+    usual = np.median(variances) + _LEAST_VARIANCE
     return np.repeat(usual / np.maximum(variances, usual), [len(block) for block in blocks])
 
 
@@ -91,7 +92,7 @@ def _lines(sample: Sample, total_help: Floats, weight: Floats) -> tuple[Floats, 
         ratio(sums(weight * values), mass, mass > 0, 0) for values in (total_help, sample.payoff)
     )
     swing = total_help - mean_help[sample.own]
-    prior = np.average(total_help**2, weights=weight) + _LEAST_VARIANCE**2
+    prior = np.average(total_help**2, weights=weight) + _LEAST_VARIANCE
     slope = (sums(weight * swing * sample.payoff) + prior) / (sums(weight * swing**2) + prior)
     return mean_payoff - slope * mean_help, slope
 
@@ -125,7 +126,7 @@ def peers_differ(sample: Sample, pooled: Effects) -> bool:
     played = _labels(sample, pooled=False)[np.arange(peers), sample.peers].ravel()
     pull, spread = (
         np.bincount(played, np.repeat(terms, peers))
-        for terms in (weight * residual, weight**2 * (residual**2 + _LEAST_VARIANCE))
+        for terms in (weight * residual, weight**2 * (residual**2 + _NEGLIGIBLE_VARIANCE))
     )
     scores = pull[spread > 0] ** 2 / spread[spread > 0]
     return bool(scores.mean() > 1 + 7 / np.sqrt(len(scores)))
@@ -135,6 +136,6 @@ def learned(sample: Sample, pooling: bool) -> tuple[Effects, bool]:
     """The model, and whether the peers pass as interchangeable (:clause:`EFF-4`)."""
     if pooling and (sample.peer_actions == sample.actions).all():
         effects = fitted(sample, pooled=True)
-        if not peers_differ(sample, effects):
+        if len(sample.peer_actions) == 1 or not peers_differ(sample, effects):
             return effects, True
     return fitted(sample, pooled=False), False

@@ -75,10 +75,15 @@ def giving_and_taking(known: Knowledge) -> tuple[Ints, Ints]:
     effects = known.effects
     helpful, harmful = (first_best(sign * effects.help, effects.seen) for sign in (1, -1))
     liking, modest = (first_best(sign * effects.base, effects.tried) for sign in (1, -1))
-    if known.interchangeable:
-        players = len(known.action_counts)
-        return np.full(players, helpful[0]), np.full(players, liking)
-    return np.insert(helpful, known.seat, modest), np.insert(harmful, known.seat, liking)
+    if not known.interchangeable:
+        return np.insert(helpful, known.seat, modest), np.insert(harmful, known.seat, liking)
+    players, gift = len(known.action_counts), helpful[0]
+    if is_tiny(known.action_counts):  # the table is exact where the model is not
+        own, others = np.indices(known.action_counts[:2]).reshape(2, -1, 1)
+        payoffs = estimate(known, np.where(np.arange(players) == known.seat, own, others))
+        dream = first_best(payoffs, np.outer(effects.tried, effects.seen[0]).ravel())
+        liking, gift = own[dream, 0], others[dream, 0]
+    return np.full(players, gift), np.full(players, liking)
 
 
 def helpful_actions(known: Knowledge) -> Bools:

@@ -1,7 +1,7 @@
 """The parameters of a reciprocal agent."""
 
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 
 from layla_ref.errors import require
 
@@ -13,7 +13,7 @@ class ReciprocalSettings:
     exploration: float = 1.0
     """Scales how long the agent explores."""
     patience: int = 300
-    """For how many rounds it offers a convention, once its peers should have explored."""
+    """For how many rounds it offers a convention, once its peers have explored."""
     goodwill: float = 8.0
     """The most lapses in a row that it forgives a peer."""
 
@@ -42,9 +42,10 @@ def check_settings(settings: ReciprocalSettings) -> None:
     for name, value in vars(settings).items():
         if name in _RANGES:
             least, most = _RANGES[name]
+            sort, noun = (Integral, "whole number") if name == "patience" else (Real, "number")
             require(
-                isinstance(value, Real) and least <= float(value) <= most,
-                f"{name} must be a number from {least} to {most:,}, not {value!r}",
+                isinstance(value, sort) and least <= float(value) <= most,
+                f"{name} must be a {noun} from {least} to {most:,}, not {value!r}",
             )
         else:
             require(isinstance(value, bool), f"{name} must be true or false, not {value!r}")
