@@ -18,6 +18,7 @@ _HOMES = {
     "agent": ("Layla",),
     "errors": ("InputError",),
     "experiments.experiment": ("Experiment",),
+    "experiments.explanation": ("Explanation", "explain"),
     "experiments.loading": ("load", "load_game", "load_sweep"),
     "experiments.results": ("Results",),
     "experiments.runner": ("run", "run_sweep"),
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
     from layla_ref.errors import InputError as InputError
     from layla_ref.experiments import plots as plots
     from layla_ref.experiments.experiment import Experiment as Experiment
+    from layla_ref.experiments.explanation import Explanation as Explanation
+    from layla_ref.experiments.explanation import explain as explain
     from layla_ref.experiments.loading import load as load
     from layla_ref.experiments.loading import load_game as load_game
     from layla_ref.experiments.loading import load_sweep as load_sweep

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from layla_ref.agent import Layer
 from layla_ref.arrays import Floats, Ints
 from layla_ref.errors import require
+from layla_ref.experiments.explanation import Explanation
 from layla_ref.experiments.files import replacing
 from layla_ref.experiments.results import Results
 from layla_ref.experiments.summary import group_text, line_values, point_text, printable, value_text
@@ -108,51 +109,52 @@ def layers(results: Results) -> Figure:
 
 
 def sweep(points: Sequence[Results], key: str | None = None) -> Figure:
-    """The final payoff, with 95% intervals, against one key of a sweep: by default its first.
+    """The final payoff, with 95% intervals, against the first key of a sweep, or another.
 
     There is a curve for each kind of agent and each combination of the other keys.
     """
-    keys = list(points[0].experiment.varied)
+    keys = sorted(points[0].experiment.varied, key=lambda name: name == "case")
     require(keys, "these results are not from a sweep")
     key = keys[0] if key is None else key
     require(key in keys, f"the sweep has the keys {keys}, not {key!r}")
     figure, (axes,) = _figure(points[0], "sweep", "mean payoff in the last third", band=False)
     values = [results.experiment.varied[key] for results in points]
     labels = list(dict.fromkeys(map(value_text, values)))
-    if all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
-        places = np.array(values, np.float64)
-        if all(isinstance(value, int) for value in values) and len(labels) > 2:
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    else:
-        places = np.array([labels.index(value_text(value)) for value in values], np.float64)
-        axes.set_xticks(range(len(labels)), [plain(label) for label in labels])
-    curves: dict[str, list[tuple[float, float, float, float]]] = {}
+    ordered = all(type(value) in {int, float} for value in values)
+    places = np.array(values if ordered else [labels.index(value_text(v)) for v in values], float)
+    if not ordered:
+        axes.set_xticks(range(len(labels)), map(plain, labels), rotation=30, ha="right")
+    elif all(type(value) is int for value in values):
+        axes.locator_params(axis="x", integer=True)
+    for label, rows in _curves(points, places, key).items():
+        x, mean, low, high = np.array(sorted(rows)).T
+        bars, style = np.abs([mean - low, high - mean]), "o-" if ordered else "o"
+        axes.errorbar(x, mean, bars, fmt=style, capsize=3, label=plain(label))
+    for name in _LINE_STYLES:
+        levels = (getattr(results.lines, name) for results in points)
+        line = sorted({pair for pair in zip(places, levels, strict=True) if pair[1] is not None})
+        if line:
+            x, y = np.array(line).T
+            if not ordered or len(x) > len(set(x)):  # a short stroke at each point
+                half = 0.4 * np.diff(np.unique(places)).min(initial=np.ptp(places) or 1)
+                x, y = np.add.outer(x, [-half, half, np.nan]).ravel(), y.repeat(3)
+            _lines(axes, x, {name: y})
+    axes.set_xlabel(plain(key))
+    axes.autoscale(axis="x")
+    return _with_legend(figure)
+
+
+def _curves(points: Sequence[Results], places: Floats, key: str) -> dict[str, list[list[float]]]:
+    """By label, the place, mean and interval of each point."""
+    curves: dict[str, list[list[float]]] = {}
     for place, results in zip(places, points, strict=True):
         others = point_text({k: v for k, v in results.experiment.varied.items() if k != key})
         for kind, seats in _seats_by_kind(results).items():
             payoff = results.group(seats).payoff
-            low, high = (payoff.mean if end is None else end for end in (payoff.low, payoff.high))
-            curves.setdefault(f"{kind}, {others}" if others else kind, []).append(
-                (place, payoff.mean, low, high)
-            )
-    for label, rows in curves.items():
-        x, mean, lows, highs = np.array(sorted(rows)).T
-        bars = np.abs([mean - lows, highs - mean])
-        axes.errorbar(x, mean, bars, marker="o", capsize=3, label=plain(label))
-    # Lines that change with another key than this one would zigzag.
-    for name in _LINE_STYLES:
-        line = sorted(
-            {
-                (x, line_values(each).get(name, np.nan))
-                for x, each in zip(places, points, strict=True)
-            }
-        )
-        if len(line) == len(labels) and not np.isnan(line).all(axis=0).any():
-            _lines(axes, np.array(line)[:, 0], {name: np.array(line)[:, 1]})
-    axes.set_xlabel(plain(key))
-    axes.autoscale(axis="x")
-    axes.margins(x=0.05)
-    return _with_legend(figure)
+            ends = [payoff.mean if end is None else end for end in (payoff.low, payoff.high)]
+            label = f"{kind}, {others}" if others else kind
+            curves.setdefault(label, []).append([place, payoff.mean, *ends])
+    return curves
 
 
 def _seats_by_kind(results: Results) -> dict[str, list[int]]:
@@ -160,6 +162,25 @@ def _seats_by_kind(results: Results) -> dict[str, list[int]]:
     for kind, seats in results.experiment.groups:
         kinds.setdefault(kind, []).extend(seats)
     return kinds
+
+
+def beliefs(choice: Explanation) -> Figure:
+    """Heat maps of an agent's gains and POMs: a row for each neighbour, up to ten."""
+    neighbours = choice.neighbours[:_MOST_CURVES]
+    require(neighbours, "this agent has no models of neighbours to plot")
+    figure = Figure(figsize=(14, 0.5 + 3 * len(neighbours)), layout="constrained")
+    figure.suptitle(f"Seed {choice.seed}, round {choice.round}: the models of seat {choice.seat}")
+    rows = figure.subplots(len(neighbours), 4, squeeze=False)
+    for row, neighbour in zip(rows, neighbours, strict=True):
+        gains = row[0].imshow(neighbour.gains, vmin=0, vmax=1, aspect="auto")
+        figure.colorbar(gains, label="gain")
+        for axes, ranks in zip(row[1:], neighbour.mean_ranks.values(), strict=True):
+            image = axes.imshow(ranks, cmap="viridis_r", aspect="auto")
+            figure.colorbar(image, label="mean rank (1 is best)")
+        for axes, name in zip(row, ("s0", *neighbour.mean_ranks), strict=True):
+            axes.set(title=name, xlabel=f"action of seat {neighbour.seat}", ylabel="own action")
+            axes.locator_params(integer=True)
+    return figure
 
 
 def save_all(points: Sequence[Results], folder: Path) -> None:

@@ -1,0 +1,54 @@
+"""``layla explain``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from layla_ref.errors import require
+
+
+def explain(
+    source: Annotated[
+        str, typer.Argument(metavar="DIR|PRESET|FILE", help="Results, or what layla run takes.")
+    ],
+    number: Annotated[int, typer.Option("--round", metavar="N", help="The round, from 2.")],
+    seat: Annotated[int, typer.Option(metavar="N", help="The seat of a LAYLA agent.")] = 0,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="[default: the first]")] = None,
+    point: Annotated[int, typer.Option(metavar="N", help="The point of a sweep.")] = 0,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the agent's gains and POMs here.")
+    ] = None,
+    memory: Annotated[float, typer.Option(metavar="GB", help="As for layla run.")] = 4,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every value as JSON.")] = False,
+) -> None:
+    """Show why a LAYLA agent chose its action in a round.
+
+    The seed is played again up to that round.
+
+    \b
+    Examples:
+      layla explain load-2x2 --round 1500
+      layla explain results/load-5x4 --round 2500 --seed 3 --seat 1 --plot models.png
+    """
+    from layla_ref.experiments import explanation, store
+    from layla_ref.experiments.account import account_json
+    from layla_ref.experiments.loading import load_sweep
+
+    folder = Path(source)
+    experiments = store.read_experiments(folder) if folder.is_dir() else load_sweep(source)
+    require(0 <= point < len(experiments), f"--point must be from 0 to {len(experiments) - 1}")
+    recorded = store.read_results(folder)[point] if store.is_complete(folder) else None
+    choice = explanation.explain(
+        experiments[point], number, seed=seed, seat=seat, recorded=recorded, memory_gb=memory
+    )
+    if plot is not None:
+        from layla_ref.experiments import plots
+
+        plots.save(plots.beliefs(choice), plot)
+    typer.echo(account_json(choice) if as_json else choice)
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command."""
+    app.command()(explain)
