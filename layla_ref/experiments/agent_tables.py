@@ -195,14 +195,12 @@ def _options(cls: Builder, table: Table) -> Table:
     return {**defaults, **spelt_out(table, [each.name for each in parameters])}
 
 
-def describe_kind(kind: AgentKind, sources: Mapping[AgentKind, Table]) -> Table:
+def describe_kind(kind: AgentKind) -> Table:
     """The table of a kind. One that no file could name gets ``kind = "python"``."""
-    if kind in sources:
-        return sources[kind]
     if isinstance(kind, Layla) and kind == Layla(kind.settings):
         return {"kind": "layla", **_fields(kind.settings)}
     if isinstance(kind, Deceiver):
-        inner = describe_kind(kind.inner, sources)
+        inner = describe_kind(kind.inner)
         if inner["kind"] != "python":
             return {"kind": "deceiver", "after": kind.after, "action": kind.action, "inner": inner}
     for name, cls in PLAIN_KINDS.items():

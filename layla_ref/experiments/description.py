@@ -1,7 +1,9 @@
 """An experiment as plain data, complete enough to play it again whatever the defaults become."""
 
 import platform
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
@@ -49,8 +51,7 @@ class Description(BaseModel):
 
 def describe(experiment: Experiment) -> Description:
     """The experiment as plain data."""
-    tables = {kind: describe_kind(kind, experiment.sources) for kind in set(experiment.kinds)}
-    alike = groupby(tables[kind] for kind in experiment.kinds)
+    alike = groupby(_agent_tables(experiment))
     return Description(
         name=experiment.name,
         note=experiment.note,
@@ -62,6 +63,16 @@ def describe(experiment: Experiment) -> Description:
         noise=asdict(experiment.noise),
         varied=experiment.varied,
     )
+
+
+def _agent_tables(experiment: Experiment) -> Iterator[Table]:
+    """Only a file knows the names of installed kinds and models, so use its tables if they hold."""
+    source, described = experiment.source, cache(describe_kind)
+    for seat, kind in enumerate(experiment.kinds):
+        if source is not None and source.game is experiment.game and source.kinds[seat] == kind:
+            yield source.tables[seat]
+        else:
+            yield described(kind)
 
 
 def restored(description: Description, folder: Path) -> Experiment:

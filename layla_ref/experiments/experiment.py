@@ -1,6 +1,6 @@
 """What is to be played, and how often."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
@@ -20,6 +20,15 @@ MAX_HISTORY_ROWS = 10_000_000
 ROUNDS = 3000
 SEEDS = 10
 HISTORY = 100
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's game, and the kind and the table of each seat."""
+
+    game: Game
+    kinds: Sequence[AgentKind]
+    tables: Sequence[Table]
 
 
 @dataclass(frozen=True)
@@ -44,8 +53,8 @@ class Experiment:
     """Shown with the results."""
     varied: Table = field(default_factory=dict)
     """In a sweep, the values that set this point apart from the others."""
-    sources: Mapping[AgentKind, Table] = field(default_factory=dict, repr=False)
-    """The tables that the kinds were read from, if they came from a file."""
+    source: Source | None = field(default=None, repr=False)
+    """What was read, if this came from a file."""
 
     def __post_init__(self) -> None:
         players = len(self.game.action_counts)
@@ -55,7 +64,7 @@ class Experiment:
         )
         require(1 <= self.rounds <= MAX_ROUNDS, f"rounds must be from 1 to {MAX_ROUNDS:,}")
         require(self.history >= 1, "history must be at least 1")
-        count = len(self.seeds) if isinstance(self.seeds, Sequence) else self.seeds
+        count = len(self.seeds) if isinstance(self.seeds, Sized) else self.seeds
         require(1 <= count <= MAX_SEEDS, f"seeds must number from 1 to {MAX_SEEDS:,}")
         seeds = self.seed_list
         require(len(set(seeds)) == count, "seeds lists a seed twice")
@@ -71,7 +80,7 @@ class Experiment:
     @property
     def seed_list(self) -> Sequence[int]:
         """Every seed, in the order of the results."""
-        return self.seeds if isinstance(self.seeds, Sequence) else range(self.seeds)
+        return self.seeds if isinstance(self.seeds, Sized) else range(self.seeds)
 
     @property
     def windows(self) -> int:

@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import product
@@ -13,13 +13,13 @@ from pydantic import JsonValue
 
 from layla_ref.errors import InputError, require
 from layla_ref.experiments.agent_tables import kind_from
-from layla_ref.experiments.experiment import HISTORY, ROUNDS, SEEDS, Experiment
+from layla_ref.experiments.experiment import HISTORY, ROUNDS, SEEDS, Experiment, Source
 from layla_ref.experiments.game_tables import game_from
 from layla_ref.experiments.presets import PRESETS
 from layla_ref.experiments.summary import point_text
 from layla_ref.experiments.sweeps import MAX_POINTS, Parts, case_from, combinations, varied
 from layla_ref.experiments.tables import Table, at, built, checked, matched, split
-from layla_ref.games.normal_form import Game
+from layla_ref.games.normal_form import MAX_TABLE_PAYOFFS, Game, TableGame
 from layla_ref.interop.files import SUFFIXES, read_game
 from layla_ref.simulation import Noise
 from layla_ref.team import AgentKind
@@ -76,9 +76,17 @@ def load_sweep(source: str | PathLike[str]) -> list[Experiment]:
                 if key not in games:
                     with at("game"):
                         games[key] = game_from(tables["game"][0], file.parent)
+                    _check_tables(games.values())
                 agents, noise = tables["agents"], tables["noise"][0]
                 experiments.append(experiment_from(header, name, games[key], agents, noise, point))
         return experiments
+
+
+def _check_tables(games: Iterable[Game]) -> None:
+    require(
+        sum(game.table.size for game in games if isinstance(game, TableGame)) <= MAX_TABLE_PAYOFFS,
+        f"the games of all points may hold {MAX_TABLE_PAYOFFS:,} payoffs together; list fewer",
+    )
 
 
 def _cases(document: Document) -> list[tuple[Table, Document, Parts]]:
@@ -135,14 +143,14 @@ def experiment_from(
 ) -> Experiment:
     """One point of a document, given its game and its own tables."""
     kinds: list[AgentKind] = []
-    sources: dict[AgentKind, Table] = {}
+    tables: list[Table] = []
     for place, seats in enumerate(_seats(agents, len(game.action_counts))):
         with at(f"agents[{place}]"):
             seated, filled = kind_from(split(agents[place], "count")[1], game, seats)
             if seated:  # the runner checks the other seats, once it knows that they fit in memory
                 seated[0].state_bytes(game.action_counts, seats.start)
         kinds += seated
-        sources |= dict.fromkeys(seated, filled)
+        tables += [filled] * len(seated)
     with at("noise"):
         disturbances = built(Noise, checked(noise, Noise))
     return Experiment(
@@ -155,7 +163,7 @@ def experiment_from(
         name=name,
         note=document.note,
         varied=point,
-        sources=sources,
+        source=Source(game, tuple(kinds), tables),
     )
 
 

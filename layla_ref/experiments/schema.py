@@ -22,7 +22,8 @@ def _keys(*builders: Builder) -> dict[str, Any]:
     for builder in filter(is_dataclass, builders):
         # A dataclass takes a configuration only from something that contains it.
         config = ConfigDict(use_attribute_docstrings=True)
-        listed = TypeAdapter[object](GenericAlias(list, builder), config=config).json_schema()
+        container: Any = GenericAlias(list, builder)
+        listed = TypeAdapter(container, config=config).json_schema()
         documented = listed["$defs"][listed["items"]["$ref"].rpartition("/")[-1]]
         for name, key in documented["properties"].items():
             schema["properties"][name].update({k: v for k, v in key.items() if k == "description"})

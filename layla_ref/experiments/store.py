@@ -18,7 +18,7 @@ from pydantic import BaseModel, ValidationError
 
 from layla_ref.errors import InputError, require
 from layla_ref.experiments import export
-from layla_ref.experiments.description import Description, restored, versions
+from layla_ref.experiments.description import Description, describe, restored, versions
 from layla_ref.experiments.experiment import Experiment
 from layla_ref.experiments.files import UNFINISHED, reading_arrays, replacing, write_arrays
 from layla_ref.experiments.game_tables import table_file
@@ -96,6 +96,9 @@ def claimed(
 
 def _check_same(folder: Path, descriptions: Sequence[Description]) -> None:
     stored = [point.experiment for point in _points(folder / PLAN)]
+    if stored != list(descriptions) and all(old.complete for old in stored):
+        # Reading them again fills in any setting that a later release has added.
+        stored = [describe(experiment) for experiment in read_experiments(folder)]
     if stored != list(descriptions):
         pairs = zip(stored, descriptions, strict=False)
         keys = {key: None for old, new in pairs for key, value in old if value != getattr(new, key)}

@@ -1,0 +1,30 @@
+"""Small experiments, and a comparison of results."""
+
+import numpy as np
+
+from layla_ref import Layla, Settings
+from layla_ref.state import flatten
+
+BRIEF = {"min_exploration": 10, "max_exploration": 10, "error_window": 5, "profile_evidence": 1}
+HASTY = Layla(Settings(**BRIEF))
+"""It reaches its social layer within a few dozen rounds."""
+
+HASTY_KEYS = "".join(f"{key} = {value}\n" for key, value in BRIEF.items())
+GAME = '[game]\nkind = "load"\nplayers = 3\nresources = 2\n'
+
+
+def written(folder, text, name="study.toml"):
+    file = folder / name
+    file.write_bytes(text.encode())
+    return file
+
+
+def assert_same_play(first, second):
+    """Every recorded action, payoff and decision is equal, and the errors agree to rounding."""
+    assert first.seeds == second.seeds
+    others = flatten(second.record)
+    for name, array in flatten(first.record).items():
+        if name.endswith("error"):
+            np.testing.assert_allclose(array, others[name], rtol=1e-9, err_msg=name)
+        else:
+            np.testing.assert_array_equal(array, others[name], err_msg=name)

@@ -1,0 +1,238 @@
+"""However a seed is run, it plays the same."""
+
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import numpy as np
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from hypothesis import given
+from hypothesis import strategies as st
+
+from layla_ref import (
+    CustomAgent,
+    Experiment,
+    FunctionGame,
+    InputError,
+    Layla,
+    LoadGame,
+    Noise,
+    Settings,
+    Simulation,
+    TableGame,
+    UniformRandom,
+    load,
+    read_results,
+    run,
+)
+from layla_ref.experiments import batches, plots, pools
+from layla_ref.experiments.batches import Batch, Cost, divided, worker_count
+from layla_ref.experiments.playing import Job
+from tests.experiments.support import GAME, HASTY, HASTY_KEYS, assert_same_play, written
+
+MIXED = Experiment(
+    LoadGame(3, 2),
+    [HASTY, UniformRandom(), HASTY],
+    rounds=80,
+    seeds=[5, 2, 9],
+    noise=Noise(0.05, 1),
+)
+
+
+@pytest.fixture(scope="module")
+def serial():
+    results = run(MIXED, jobs=1)
+    assert results.summary.decisions["social"] > 0
+    return results
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    loopback = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        scheduler_kwargs={"dashboard": False},
+        **loopback,
+    ) as local:
+        yield local
+
+
+def wait_until(condition):
+    for _ in range(6000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("it never happened")
+
+
+def test_worker_processes_agree(serial):
+    assert_same_play(run(MIXED, jobs=2), serial)
+
+
+def test_a_dask_cluster_agrees(serial, cluster):
+    assert_same_play(run(MIXED, cluster=cluster.scheduler_address), serial)
+
+
+def test_a_cluster_drops_the_work_of_a_client_that_has_gone(cluster, tmp_path):
+    endless = Experiment(LoadGame(2, 2), UniformRandom(), rounds=10**9)
+    with Client(cluster) as client:
+        future = client.submit(pools._play_on_cluster, Job(endless, Batch(0, (0,)), tmp_path, None))
+        wait_until(lambda: any(tmp_path.glob("*.progress")))
+        assert not future.done()
+    wait_until(lambda: not any(worker.active_keys for worker in cluster.workers.values()))
+
+
+def test_batches_of_one_agree(serial, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_BYTES", 1)
+    assert_same_play(run(MIXED), serial)
+
+
+def stopped_after(steps, monkeypatch, experiment, out):
+    """Run until Ctrl-C comes at some step. Give the rounds at which later steps are taken."""
+    step, seen = Simulation.step, []
+
+    def counted(simulation):
+        seen.append(simulation.rounds_played)
+        if len(seen) == steps:
+            raise KeyboardInterrupt
+        return step(simulation)
+
+    monkeypatch.setattr(Simulation, "step", counted)
+    monkeypatch.setattr("layla_ref.experiments.playing._PLAY_PER_SAVE", 0)
+    with pytest.raises(KeyboardInterrupt):
+        run(experiment, out, checkpoint_seconds=0)
+    return seen
+
+
+def test_a_run_resumes_in_mid_batch_and_keeps_the_batches_that_ended(monkeypatch, tmp_path):
+    short = replace(MIXED, rounds=30)
+    whole = run(short)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 1)
+    seen = stopped_after(50, monkeypatch, short, tmp_path)
+    assert_same_play(run(short, tmp_path), whole)
+    assert seen[50:] == [*range(19, 30), *range(30)]
+    assert not (tmp_path / "checkpoints").exists()
+
+
+class Counter:
+    """It has state, and no way to save it."""
+
+    def __init__(self, seat):
+        self.rounds = 0
+
+    def act(self):
+        return self.rounds % 4
+
+    def observe(self, joint, payoff):
+        self.rounds += 1
+
+
+def test_an_agent_that_cannot_be_saved_starts_again(monkeypatch, tmp_path):
+    experiment = Experiment(LoadGame(2, 2), CustomAgent(Counter), rounds=10, seeds=1)
+    stopped_after(7, monkeypatch, experiment, tmp_path)
+    assert run(experiment, tmp_path).record.action[0, :, 0].tolist() == [
+        0,
+        1,
+        2,
+        3,
+        0,
+        1,
+        2,
+        3,
+        0,
+        1,
+    ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
+def test_a_killed_command_leaves_no_workers_and_resumes_to_the_same_result(tmp_path):
+    text = f'rounds = 500\nseeds = 2\n{GAME}[[agents]]\nkind = "layla"\nutility = "exact"\n'
+    file, out = written(tmp_path, text + HASTY_KEYS), tmp_path / "out"
+    options = ["--out", out, "--jobs", "2", "--checkpoint-every", "0.05"]
+    with subprocess.Popen([sys.executable, "-m", "layla_ref", "run", file, *options]) as command:
+        try:
+            wait_until(lambda: any(out.glob("checkpoints/*.checkpoint.npz")))
+            command.send_signal(signal.SIGSTOP)
+            workers = psutil.Process(command.pid).children(recursive=True)
+            with pytest.raises(InputError, match="another process"):
+                run(load(file), out)
+        finally:
+            command.kill()
+
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    assert len(workers) >= 2
+    wait_until(lambda: not any(map(alive, workers)))
+    assert not (out / "results.json").exists()
+    run(load(file), out, jobs=1)
+    assert_same_play(read_results(out)[0], run(load(file), jobs=1))
+
+
+@given(st.lists(st.integers(0, 40), min_size=1, max_size=4), st.integers(1, 9), st.integers(1, 50))
+def test_each_seed_is_in_one_batch_that_fits_and_batches_are_even(counts, workers, room):
+    waiting = [range(count) for count in counts]
+    made = divided(waiting, [Cost(3, 0)] * len(counts), workers, room)
+    for point, seeds in enumerate(waiting):
+        own = [batch.seeds for batch in made if batch.point == point]
+        assert sorted(seed for some in own for seed in some) == list(seeds)
+        assert all(len(some) <= max(room // 3, 1) and len(own[0]) - len(some) <= 1 for some in own)
+
+
+def test_workers_are_used_when_they_pay_and_fit(monkeypatch):
+    monkeypatch.setattr(batches, "cpu_count", lambda: 8)
+    assert worker_count([Cost(1, 100)], [20], None, 4) == 1
+    assert worker_count([Cost(1, 10**6)], [20], None, 4) == 8
+    assert worker_count([Cost(10**9, 10**6)], [20], None, 4) == 4
+
+
+@pytest.mark.parametrize(
+    ("experiment", "message"),
+    [
+        (
+            Experiment(LoadGame(50, 5), Layla(Settings(neighbourhood="complete"))),
+            r"6\d\.\d GB.*ranks",
+        ),
+        (Experiment(LoadGame(10_000, 16)), "GB.*ranks"),
+        (Experiment(LoadGame(5, 4), seeds=100_000), "lower history or seeds"),
+    ],
+)
+def test_too_much_is_refused_before_anything_is_made(experiment, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        run(experiment, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+RANDOM = np.random.default_rng(0).random((3, 1, 5, 3))
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        TableGame(RANDOM),
+        TableGame(-1 - RANDOM),
+        TableGame(0 * RANDOM),
+        TableGame(1e-300 * RANDOM),
+        TableGame(1e150 * RANDOM),
+        TableGame([[1.0], [2.0]]),
+        LoadGame(2, 1),
+        FunctionGame((3, 2), lambda joint: (joint[0] - joint[1], joint[1])),
+    ],
+)
+def test_any_game_is_played_and_shown_beside_random_play(game):
+    results = run(Experiment(game, HASTY, rounds=25, seeds=2))
+    assert np.isfinite(results.final_payoffs).all()
+    assert "random line" in str(results)
+    assert "score" not in str(results)
+    assert plots.score(results).axes[0].get_ylabel() == "mean payoff"
