@@ -133,6 +133,14 @@ def test_foresight_needs_a_full_window_of_good_predictions(judged, missed, fores
 
 
 @pytest.mark.clause("AGENT-2")
+def test_the_caller_may_reuse_the_array_of_an_observation():
+    seen = Observation(np.array([2, 3]), np.array(6.0))
+    new = assessed(control(1), seen, np.array(6.0), np.array(0.0), SETTINGS)
+    seen.joint[:] = 0
+    assert new.previous.tolist() == [2, 3]
+
+
+@pytest.mark.clause("AGENT-2")
 def test_both_flags_latch():
     new = assess(control(3, 50, 3, 1, explored=True, foresees=True), missed=1)
     assert new.explored
@@ -217,6 +225,15 @@ def test_once_it_has_explored_the_agent_follows_the_proposal():
 
 
 @pytest.mark.clause("AGENT-6")
+def test_a_restored_agent_carries_on_from_the_snapshot():
+    (original, _), (copy, _) = scripted(SETTINGS), scripted(SETTINGS)
+    observe(original, [1, 3, 0], 5)
+    copy.restore(original.snapshot())
+    assert observe(copy, [0, 0, 0], 5) == observe(original, [0, 0, 0], 5) == 2
+    assert_close(copy.control.state, original.control.state)
+
+
+@pytest.mark.clause("AGENT-6")
 def test_the_state_has_four_parts_that_follow_the_settings_and_never_grow():
     settings = replace(SETTINGS, hidden_units=3, memory=5, population=6, ranks=7)
     team = Layla(replace(settings, neighbourhood="complete")).team(seats((2, 4, 2), (1,)))
@@ -227,6 +244,7 @@ def test_the_state_has_four_parts_that_follow_the_settings_and_never_grow():
     start = form()
     assert {name.split(".")[0] for name in start} == {"control", "utility", "strategy", "social"}
     assert start["utility.network.weights.hidden"] == ((1, 3, 5), np.float64)
+    assert start["control.utility.samples"] == ((1,), np.int64)
     assert start["strategy.genes"] == ((1, 4, 6, 4), np.int8)
     assert start["social.0.s1.p"] == ((2, 2, 4, 7), np.float64)
     for t in range(8):

@@ -130,6 +130,8 @@ def test_noise_takes_four_draws_a_round_and_results_count_the_true_payoff():
 
 @pytest.mark.clause("SIM-4", "SIM-5")
 def test_noise_outside_its_range_is_refused():
+    Noise(action=0, payoff=0)
+    Noise(action=1, payoff=0.5)
     for rate in (-0.1, 1.1, nan):
         with refused("action noise must be between 0 and 1"):
             Noise(action=rate)

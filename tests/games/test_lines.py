@@ -51,7 +51,7 @@ def test_the_lines_of_the_four_sizes(size, lines):
 
 @pytest.mark.clause("LINES-1")
 def test_a_greedy_action_is_the_only_best_reply_to_everything():
-    table = np.zeros((2, 3, 4, 3))
+    table = np.zeros((2, 5, 4, 3))
     table[:, 2, 1:, 1] = 1  # weakly dominant for seat 1, while seat 0 is indifferent
     table[0, :, 0, 2] = table[1, :, 3, 2] = 1  # seat 2's best reply depends on seat 0
     assert greedy_actions(TableGame(table)) == (None, 2, None)

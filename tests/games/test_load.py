@@ -41,6 +41,7 @@ def test_players_earn_only_from_what_they_access():
 @pytest.mark.clause("LOAD-3")
 def test_the_default_parameters():
     assert_close(LoadGame(5, 2).earnings(np.array([1, 5])), [99, 3])
+    assert LoadGame(5, 2, value=100).value.dtype == np.float64
     assert_close(LoadGame(3, 2, value=[36, 0.72]).cost, [1, 0.02])
 
 
@@ -68,6 +69,13 @@ def test_the_defaults_make_greed_dominant_at_every_size(players, resources):
 def test_parameters_outside_their_range_are_refused(change, message):
     with refused(message):
         LoadGame(**{"players": 3, "resources": 2} | change)
+
+
+@pytest.mark.clause("LOAD-3", "GAME-1")
+def test_a_short_access_time_cannot_lift_a_payoff_past_the_limit():
+    assert LoadGame(2, 1, 1e150, cost=0, slope=0.25, latency=0.75).earnings(np.array(1)) == 1e150
+    with refused("value / (latency + slope) must be at most 1e+150"):
+        LoadGame(2, 2, [1, 1e150], slope=0.25, latency=0.5)
 
 
 @pytest.mark.clause("LOAD-3")

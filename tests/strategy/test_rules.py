@@ -26,7 +26,8 @@ def test_a_population_starts_unused_and_at_zero():
 @pytest.mark.clause("RULE-2")
 def test_wildcards_and_consequents_add_no_distance():
     rules = population(*((text, 0, 0) for text in ["101>010", "010>101", "***>000", "0*0>111"]))
-    assert distance(rules, bits(1, 0, 1)).tolist() == [0, 3, 0, 2]
+    distances = distance(rules, bits(1, 0, 1))
+    assert (distances.tolist(), distances.dtype) == ([0, 3, 0, 2], np.int64)
 
 
 @pytest.mark.clause("RULE-3")

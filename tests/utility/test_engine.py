@@ -1,3 +1,4 @@
+from copy import deepcopy
 from math import sqrt
 
 import numpy as np
@@ -36,6 +37,20 @@ def test_the_first_round_by_hand():
     assert_close(engine.learn(Observation(np.array([[0]]), floats(-50))), expected[:1])
 
 
+@pytest.mark.clause("UE-1", "SAMPLE-4")
+def test_a_member_with_no_lesson_due_predicts_and_stores_but_does_not_train():
+    engine = UtilityEngine(seats((2, 2), (0, 1)), Settings(training_ramp=2))
+    engine.restore({**engine.snapshot(), "samples.rounds": [1, 2]})
+    joint, changed = np.ones((2, 2), int), []
+    for payoff in range(1, 5):
+        old, expected = deepcopy(engine.state.network), engine.replies(joint)[:, 1]
+        assert_close(engine.learn(Observation(joint, floats(payoff, payoff))), expected)
+        changed.append((engine.state.network.squares.bias != old.squares.bias).ravel())
+    # Of the rounds from 2 to 6, only 2 has a lesson: the intervals are 2, 2, 3, 3 and 4.
+    assert_close(changed, [[True, False]] + [[False, False]] * 3)
+    assert_close(engine.state.samples.payoff[:, :6], [[0, 1, 2, 3, 4, 0], [0, 0, 1, 2, 3, 4]])
+
+
 @pytest.mark.clause("UE-2")
 def test_an_estimate_is_the_output_on_the_payoff_scale_and_is_not_clipped():
     engine = engine_with((4, 2, 2), [[2, 4, 8, 16, 20]])  # z = 5 + 2 a0 + 8 a1 + 16 a2
@@ -43,8 +58,9 @@ def test_an_estimate_is_the_output_on_the_payoff_scale_and_is_not_clipped():
     engine.restore({**engine.snapshot(), **changes})
     joint = np.array([[3, 1, 0]])
     assert_close(engine.replies(joint), [[25, 29, 33, 37]])
-    table = engine.table(joint, Links(np.array([0]), np.array([2]), 2))
-    assert_close(table.values, [[[25, 57], [29, 61], [33, 65], [37, 69]]])
+    by_first, by_second = engine.table(joint, Links(np.array([0, 0]), np.array([1, 2]), 2)).values
+    assert_close(by_first, [[9, 25], [13, 29], [17, 33], [21, 37]])
+    assert_close(by_second, [[25, 57], [29, 61], [33, 65], [37, 69]])
 
 
 @pytest.mark.clause("UE-1", "ENC-1")

@@ -93,6 +93,7 @@ def test_no_step_moves_a_weight_by_more_than_the_rate(rng, rate):
 def test_batches(batch):
     rng = np.random.default_rng(0)
     weights, inputs = random_weights(rng, batch), rng.normal(size=(*batch, 5, 3))
+    assert_batch_is_one_at_a_time(batch, lambda code: signals(code, 3), np.int8(inputs > 0))
     assert_batch_is_one_at_a_time(batch, new_network, inputs)
     assert_batch_is_one_at_a_time(batch, forward, weights, inputs)
     assert_batch_is_one_at_a_time(batch, lambda each: forward(each, np.eye(3)), weights)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from layla_ref.utility.samples import (
     Samples,
     lesson,
+    lesson_is_due,
     lesson_slots,
     no_samples,
     payoff_of,
@@ -79,6 +80,13 @@ def test_targets_lie_in_the_unit_interval_and_stand_for_their_payoffs(history):
     targets = target(history, samples.low, samples.high)
     assert 0 <= targets.min() <= targets.max() <= 1
     assert_close(payoff_of(targets, samples.low, samples.high), history)
+
+
+@pytest.mark.clause("SAMPLE-4")
+def test_lessons_move_one_round_further_apart_with_each_ramp_up_to_eight():
+    rounds = np.arange(1, 65)
+    due = rounds[lesson_is_due(rounds, 5)].tolist()
+    assert due == [1, 2, 3, 4, 6, 8, 12, 16, 20, 40, 48, 56, 64]
 
 
 @any_batch
