@@ -67,9 +67,9 @@ def bids(agenda: Agenda, reach: Floats) -> Bools:
     return np.asarray(satisfies(agenda, reach) & (on_offer(agenda) == NO_DEAL)[..., None])
 
 
-def aged(agenda: Agenda, peers_settled: Bools) -> Agenda:
+def aged(agenda: Agenda, settled: Bools) -> Agenda:
     """A round uses up grace, or else patience, or else aspiration (:clause:`SEEK-3`)."""
-    grace = np.where(peers_settled, 0, np.maximum(agenda.grace - 1, 0))
+    grace = np.where(settled.all(axis=-1), 0, np.maximum(agenda.grace - 1, 0))
     runs, offer = grace == 0, on_offer(agenda)
     return Agenda(
         grace=grace,

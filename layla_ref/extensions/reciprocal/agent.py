@@ -20,7 +20,6 @@ from layla_ref.extensions.reciprocal.settings import ReciprocalSettings
 from layla_ref.state import StateOwner, flatten, select
 from layla_ref.team import Observation, Seats
 from layla_ref.utility.exploration import explore
-from layla_ref.utility.samples import target
 
 
 @dataclass(slots=True)
@@ -98,7 +97,7 @@ class ReciprocalTeam(StateOwner[Mind]):
         mind = self.state
         if observation is not None:
             self._remember(observation)
-            if (mind.rounds >= self.length).any():  # until then, these steps change nothing
+            if (mind.rounds >= self.length).any():  # until then, these steps affect no action
                 self._judge(observation)
                 self._watch(observation.joint)
                 self._study(mind.rounds == self.length)
@@ -125,7 +124,7 @@ class ReciprocalTeam(StateOwner[Mind]):
         mind, settings = self.state, self._settings
         kept = deals.kept(mind.stance.keeping.deal, mind.is_due, seen.joint)
         kept[self._member, self._seats.seat] = True
-        payoff = target(seen.payoff, mind.low, mind.high)
+        payoff = trust.scaled(seen.payoff, mind.low, mind.high)
         tolerated = trust.tolerance(mind.slips, int(mind.rounds))
         record = trust.accounted(mind.stance.trust, kept, payoff, tolerated, settings.goodwill)
         explored = mind.rounds > self.length
@@ -149,7 +148,7 @@ class ReciprocalTeam(StateOwner[Mind]):
         window = mind.habits.counts[looks]
         mind.habits.settled[looks] |= habits.shows_preference(window, self._seats.action_counts)
         mind.habits.counts[looks] = 0
-        mind.agenda = agenda.aged(mind.agenda, mind.habits.settled.all(axis=-1))
+        mind.agenda = agenda.aged(mind.agenda, mind.habits.settled)
 
     def _study(self, done: Bools) -> None:
         mind, settings, counts = self.state, self._settings, self._seats.action_counts

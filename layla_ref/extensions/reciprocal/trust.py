@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.utility.samples import target
 
 ADVANCE = 3.0
 """The goodwill with which an offer starts."""
 
 _EARNED_ON_PROBATION = 1 / 8
 _BENEFIT_OF_THE_DOUBT = 3
+_FARTHEST = 1e9
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,12 @@ def fresh_trust(advance: Floats, players: int) -> Trust:
 def tolerance(slips: Ints, rounds: int) -> Floats:
     """The rate of lapses put down to accident, judged by one's own slips (:clause:`TRUST-2`)."""
     return np.asarray(_BENEFIT_OF_THE_DOUBT * (slips + 2) / rounds)
+
+
+def scaled(payoff: Floats, low: Floats, high: Floats) -> Floats:
+    """A payoff on the scale of the exploration, cut off short of overflow (:clause:`TRUST-3`)."""
+    margin = _FARTHEST * (high - low)
+    return target(np.clip(payoff, low - margin, high + margin), low, high)
 
 
 def accounted(trust: Trust, kept: Bools, payoff: Floats, tolerated: Floats, most: float) -> Trust:
