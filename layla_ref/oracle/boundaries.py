@@ -15,6 +15,8 @@ from layla_ref.choice import TIE
 from layla_ref.oracle.forms import part
 from layla_ref.social.pom import IMPOSSIBLE
 
+_MOST_GAPS = 100
+
 Nudge: TypeAlias = Callable[..., Sequence[object]]
 """Takes a value and the profile's band."""
 
@@ -44,7 +46,7 @@ def tied(scores: Floats, band: float) -> list[Floats]:
     if np.diff(levels).min(initial=np.inf) > TIE + reach:
         return []
     gaps = np.unique(levels[:, None] - levels)
-    near = gaps[(gaps > 0) & (np.abs(gaps - TIE) <= reach)]
+    near = gaps[(gaps > 0) & (np.abs(gaps - TIE) <= reach)][:_MOST_GAPS]
     if not near.size:
         return []
     # The stretch itself rounds, so the limits keep clear of the gaps by more than that.

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import cast
 
+from pydantic import BaseModel
+
 from layla_ref.errors import require
 from layla_ref.oracle import vectors
 from layla_ref.oracle.forms import Form, Json
@@ -16,7 +18,7 @@ from layla_ref.oracle.traces import Exchange, Header
 from layla_ref.oracle.verdict import Report
 
 _DRAFT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-_ENVELOPES = {
+_ENVELOPES: dict[str, type[BaseModel]] = {
     "hello": Declaration,
     "report": Report,
     "trace-header": Header,
@@ -94,7 +96,8 @@ def listing() -> str:
 
 def reference_page() -> str:
     """The operations and their records in Markdown."""
-    lines, records = ["## Operations"], {}
+    lines = ["## Operations"]
+    records: dict[str, Record] = {}
     for name, operation in OPERATIONS.items():
         clauses = ", ".join(f"{{clause}}`{clause}`" for clause in operation.clauses)
         lines += ["", f"### `{name}`", "", f"{operation.summary} See {clauses}.", ""]

@@ -169,7 +169,10 @@ def _report(exam: Examination, options: Options, seed: int | None) -> Report:
     failures = [check.failure for check in exam.checks if check.failure]
     if options.save_to:
         for failure in failures:
-            save(failure, options.save_to)
+            try:
+                save(failure, options.save_to)
+            except (InputError, OSError) as error:  # The verdict matters more than the file.
+                failure.message += f" (the case could not be saved: {error})"
     problems, (ambiguous, decisions) = list(_problems(exam, options)), _ambiguity(exam.checks)
     levels = {check.level for check in exam.checks}
     return Report(

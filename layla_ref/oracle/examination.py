@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from pydantic import JsonValue
 
@@ -24,8 +25,8 @@ def located(failure: Failure, operation: str, given: Json, case: str | None) -> 
     """A failure together with the question that led to it (:clause:`ORACLE-6`)."""
     place = {"operation": operation, "input": given, "case": case, "agent": given.get("seat")}
     if operation == STEP.name:
-        seen = found(given, "state.control.utility.samples")
-        place["round"] = int(seen) + (1 if given["observation"] is None else 2)  # type: ignore[call-overload]
+        seen = cast("int", found(given, "state.control.utility.samples"))
+        place["round"] = int(seen) + (1 if given["observation"] is None else 2)
     return failure.model_copy(update=place)
 
 

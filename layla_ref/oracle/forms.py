@@ -28,7 +28,7 @@ MAX_NUMBERS = 2**21
 AXES = {
     "players": (1, 4, 1024),
     "resources": (1, 3, 16),
-    "count": (1, 5, 65536),
+    "count": (1, 5, 4096),
     **dict.fromkeys(("own", "peer", "rows", "columns"), (1, 4, 1024)),
     "ranks": (2, 5, 65536),
     **dict.fromkeys(("bits", "others"), (0, 4, 4096)),
@@ -45,7 +45,7 @@ class FormError(InputError):
     """A value does not have its form."""
 
     def __init__(self, path: str, problem: str) -> None:
-        super().__init__(f"{path or 'the value'} {problem}")
+        super().__init__(f"{path or 'the whole'} {problem}")
         self.path = path
 
 
@@ -219,7 +219,8 @@ class Array:
     def schema(self) -> Json:
         schema: Json = {"type": _SCHEMA_TYPES[self.kind]}
         for axis in reversed(self.axes.split()):
-            schema = {} if axis == "..." else {"type": "array", "items": schema}
+            any_depth: Json = {"type": [schema["type"], "array"]}
+            schema = any_depth if axis == "..." else {"type": "array", "items": schema}
         return {"title": self.description, **schema}
 
 

@@ -171,6 +171,7 @@ class Judge:
         if wrong is None:
             return None
         name = max((name for name in fields if wrong.path.startswith(name)), key=len)
+        margin: float | None
         if isinstance(wrong.expected, float):
             margin = cast("float", wrong.difference) - wrong.tolerance
             single = not replace(question, profile=FLOAT32).differs(expected, actual)

@@ -8,13 +8,14 @@ from typing import cast
 import numpy as np
 from pydantic import JsonValue
 
+from layla_ref.errors import InputError
 from layla_ref.games.load import LoadGame
 from layla_ref.games.normal_form import Game, TableGame
 from layla_ref.oracle.candidate import Candidate
 from layla_ref.oracle.cases import generator
 from layla_ref.oracle.dice import Dice
 from layla_ref.oracle.examination import Examination, Sitting
-from layla_ref.oracle.forms import FormError, Json
+from layla_ref.oracle.forms import Json
 from layla_ref.oracle.operation import Operation, representable
 from layla_ref.oracle.operations import START, STEP
 from layla_ref.oracle.verdict import Failure
@@ -160,8 +161,8 @@ class _Run:
                 if check.expected_failures:
                     operation.read_output(answer, operation.read_input(given)[1])
                 return cast("Json", answer)
-        except FormError as error:
+        except InputError as error:
             if not check.expected_failures:
                 message = f"the port's last state is no valid input: {error}"
-                self.sitting.record([Failure(clause="AGENT-6", message=message, field=error.path)])
+                self.sitting.record([Failure(clause="AGENT-6", message=message)])
         raise _OverError

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 import numpy as np
 from pydantic import JsonValue
 
+from layla_ref.errors import require
 from layla_ref.oracle.boundaries import Nudge
 from layla_ref.oracle.dice import Dice
 from layla_ref.oracle.forms import AXES, Form, Json, Sizes
@@ -74,7 +75,10 @@ class Operation:
 
     def answer(self, /, **given: JsonValue) -> Json:
         """The reference's output for an input, both as JSON."""
-        return self.output.dump(self.computed(self.read_input(given)[0]))
+        outputs = self.computed(self.read_input(given)[0])
+        for path, _, numbers in self.output.leaves(outputs, ""):
+            require(np.isfinite(numbers).all(), f"{path} would overflow on this input")
+        return self.output.dump(outputs)
 
     def case(self, dice: Dice, profile: Profile) -> Json:
         """A random input whose reals the profile holds exactly."""

@@ -31,7 +31,8 @@ class Record:
         for name in self.fields:
             if name not in value:
                 raise FormError(joined(path, name), "is missing")
-        if not sizes.answer and (unknown := value.keys() - self.fields.keys()):
+        # Deeper down, a port may keep fields of its own in its state.
+        if not (sizes.answer or path) and (unknown := value.keys() - self.fields.keys()):
             raise FormError(path, f"has the unknown field {min(unknown)!r:.60}")
         fields = self.fields.items()
         return self.build(

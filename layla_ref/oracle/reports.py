@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from layla_ref.oracle.operations import OPERATIONS
 from layla_ref.oracle.verdict import Check, Failure, Report
 
 _WIDTH = 100
@@ -44,6 +45,16 @@ def _level_lines(checks: list[Check]) -> Iterator[str]:
         yield "{:<12}{:>7}{:>8}{:>8}{:>11}{:>11}".format(level, *totals)
 
 
+def _brief(names: list[str]) -> str:
+    """The names, with ``pom.*`` for a whole family of operations."""
+    partly = {name.partition(".")[0] for name in OPERATIONS if name not in names}
+    families = (name.partition(".") for name in names)
+    short = (
+        head + dot + (tail if head in partly else "*" * len(dot)) for head, dot, tail in families
+    )
+    return ", ".join(dict.fromkeys(short))
+
+
 def _verdict(report: Report) -> str:
     if report.first_failure:
         return f"FAILED, first at {report.first_failure.clause}"
@@ -61,7 +72,7 @@ def _paragraphs(report: Report) -> Iterator[list[str]]:
         share = f"{report.ambiguous_share:.2%} of the decisions were ambiguous."
         yield [*_level_lines(report.checks), share]
     yield [
-        textwrap.fill(f"Not checked, {kind}: {', '.join(names)}", _WIDTH, subsequent_indent="  ")
+        textwrap.fill(f"Not checked, {kind}: {_brief(names)}", _WIDTH, subsequent_indent="  ")
         for kind, names in report.not_checked.items()
         if names
     ]
@@ -116,4 +127,4 @@ def as_junit(report: Report) -> str:
     suites = ElementTree.Element("testsuites")
     suites.append(suite)
     ElementTree.indent(suites)
-    return ElementTree.tostring(suites, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(suites, "unicode")}\n'

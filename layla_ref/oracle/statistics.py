@@ -81,8 +81,8 @@ def request(dialect: str, seeds: Ints) -> Json:
 def compared(ours: Ints, theirs: Ints, source: np.random.Generator) -> list[Failure]:
     """A failure if two sets of runs differ by more than chance allows (:clause:`ORACLE-4`)."""
     due, got = features(ours), features(theirs)
-    samples = (np.column_stack(list(each.values())) for each in (due, got))
-    feature, size, bar = contrast(*samples, FALSE_ALARMS / len(SOCIETIES), source)
+    one, other = (np.column_stack(list(each.values())) for each in (due, got))
+    feature, size, bar = contrast(one, other, FALSE_ALARMS / len(SOCIETIES), source)
     name = list(due)[feature]
     failure = Failure(
         clause=RUN.clauses[0],

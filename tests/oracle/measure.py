@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from layla_ref.oracle import Options, check, statistics
+from layla_ref.oracle.operations import OPERATIONS
 from tests.oracle import ports
 from tests.oracle.mistakes import MISTAKES
 
@@ -42,10 +43,12 @@ def false_alarms(names, seeds):
 
 
 def without_vectors(names, seeds):
-    """The wrong ports at levels 2 and 3 alone, since the vectors were chosen to catch them."""
+    """The wrong ports at levels 2 and 3 alone, on the operations that exercise their clauses."""
     missed = 0
     for mistake in MISTAKES:
-        failure = check(mistake.port(), Options(levels=(2, 3), fail_fast=True)).first_failure
+        only = [name for name, each in OPERATIONS.items() if mistake.clause in each.clauses]
+        options = Options(levels=(2, 3), only=[*only, "agent.step"], fail_fast=True)
+        failure = check(mistake.port(), options).first_failure
         if not failure or failure.clause != mistake.clause:
             missed += 1
             print(mistake.clause, mistake.name, "->", failure and failure.clause, flush=True)

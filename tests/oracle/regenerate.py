@@ -20,7 +20,7 @@ from tests.oracle import worked
 from tests.oracle.mistakes import MISTAKES
 
 PAGE = Path(__file__).parents[2] / "docs/reference/oracle-operations.md"
-POOL, LEAST = 60, 4
+POOL, LEAST = 60, 5
 
 
 def described(operation, **facts):
@@ -41,7 +41,7 @@ def catches(operation, case, mistake, port):
 
 def pool(operation):
     source, seen = generator(0, f"vectors of {operation.name}"), []
-    for _ in range(POOL):
+    for _ in range(2 * POOL if operation is STEP else POOL):
         given = operation.case(Dice(source), FLOAT32)
         facts = {"input": given, "output": operation.answer(**given)}
         case, ambiguous = described(operation, id="", origin="generated", catches="", **facts)
@@ -61,13 +61,13 @@ def cases_of(operation, uncaught):
     cases = [described(operation, **each)[0] for each in worked.CASES.get(operation.name, [])]
     covered = {x for case in cases for x in (*caught_by(case), *case.clauses)}
     offers = [(case, caught_by(case)) for case in pool(operation)]
+
+    def merit(offer):
+        case, caught = offer
+        new = len({*caught, *case.clauses} - covered)
+        return new, len(caught), -abs(len(json.dumps(case.input)) - 1000)
+
     for number in range(1, len(offers) + 1):
-
-        def merit(offer):
-            case, caught = offer
-            new = len({*caught, *case.clauses} - covered)
-            return new, len(caught), -abs(len(json.dumps(case.input)) - 1000)
-
         offers.sort(key=merit)
         if number > LEAST and not merit(offers[-1])[0]:
             break

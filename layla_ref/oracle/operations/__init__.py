@@ -1,9 +1,20 @@
 """The table of operations."""
 
-from layla_ref.oracle.operations import choice, control, games, models, soccer, strategy, utility
+from layla_ref.oracle.operations import (
+    choice,
+    control,
+    games,
+    models,
+    network,
+    soccer,
+    strategy,
+    utility,
+)
 from layla_ref.oracle.operations.agent import RUN, START, STEP
 
-_PARTS = (choice, games, utility, strategy, models, soccer, control)
+__all__ = ["OPERATIONS", "REPEATABLE", "RUN", "START", "STEP"]
+
+_PARTS = (choice, games, network, utility, strategy, models, soccer, control)
 
 REPEATABLE = {
     operation.name: operation

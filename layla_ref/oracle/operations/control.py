@@ -9,6 +9,7 @@ from layla_ref import agent
 from layla_ref.agent import Control
 from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.oracle.boundaries import scaled_share, tied
+from layla_ref.oracle.forms import Form
 from layla_ref.oracle.operation import Operation
 from layla_ref.oracle.operations.soccer import FEASIBLE, SCORES
 from layla_ref.oracle.operations.strategy import BREEDING_DRAWS, VALUES
@@ -38,7 +39,7 @@ def _ordered(sampled: Control) -> Control:
     return replace(sampled, lowest=np.asarray(min(both)), highest=np.asarray(max(both)))
 
 
-_MEASURED = {
+_MEASURED: dict[str, Form] = {
     "previous": JOINT,
     "lowest": payoff(),
     "highest": payoff(),

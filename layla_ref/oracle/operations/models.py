@@ -43,9 +43,15 @@ def _counted(sampled: GainMemory) -> GainMemory:
     return sampled if sampled.contexts else gains.empty_memory((), *sampled.older.mingain.shape)
 
 
+def _check_rows(p: Floats, sizes: Sizes) -> None:
+    """Loosely, so that figures rounded for print are accepted."""
+    sums_to_1 = sizes.answer or (np.abs(p.sum(axis=-1) - 1) <= 0.05).all()
+    require(sums_to_1, "the rank probabilities of each entry of a POM must sum to 1")
+
+
 def pom_form(axes: str) -> Array:
     """A POM with these two axes of entries."""
-    return distribution(f"{axes} ranks", wrap=Pom)
+    return distribution(f"{axes} ranks", wrap=Pom, fixes=_check_rows)
 
 
 _EXTREMES = Record(

@@ -7,7 +7,7 @@ import numpy as np
 from layla_ref.arrays import Bits, Bools, Floats, Ints
 from layla_ref.oracle.boundaries import scaled_share, tied
 from layla_ref.oracle.dice import Dice, Shape
-from layla_ref.oracle.forms import Sizes
+from layla_ref.oracle.forms import Form, Sizes
 from layla_ref.oracle.operation import Operation
 from layla_ref.oracle.records import Record, Word
 from layla_ref.oracle.vocabulary import (
@@ -57,11 +57,11 @@ def _population(axes: str, name: str) -> Record:
 _POPULATION = _population("slots", "Population")
 POPULATIONS = _population("own slots", "Populations")
 _GENES = bits("2*others", low=WILDCARD, sampler=_genes)
-_SITUATION = {"population": _POPULATION, "situation": bits("others")}
+_SITUATION: dict[str, Form] = {"population": _POPULATION, "situation": bits("others")}
 BREEDING_DRAWS = Record(
     {each.name: DRAW for each in fields(BreedingDraws)}, BreedingDraws, "BreedingDraws"
 )
-_BREEDING = {"draws": BREEDING_DRAWS, "mutation_rate": SHARE}
+_BREEDING: dict[str, Form] = {"draws": BREEDING_DRAWS, "mutation_rate": SHARE}
 _BREEDING_BOUNDARIES = {f"draws.{x}": scaled_share for x in ("mother", "father", "cut", "locus")}
 VALUES = distribution("own")
 

@@ -32,7 +32,7 @@ class Case(BaseModel):
 class VectorFile(BaseModel):
     """The cases of one operation. A saved failure is such a file too."""
 
-    json_schema: str = Field("", alias="$schema")
+    json_schema: str = Field(default="", alias="$schema")
     version: Literal[1] = 1
     spec_version: Literal[1] = SPEC_VERSION
     operation: str
@@ -40,7 +40,8 @@ class VectorFile(BaseModel):
 
     def text(self) -> str:
         """JSON with one case a line, so that a change shows as a small diff."""
-        head = self.model_dump_json(exclude={"cases"}, by_alias=True)
+        left_out = {"cases"} if self.json_schema else {"cases", "json_schema"}
+        head = self.model_dump_json(exclude=left_out, by_alias=True)
         cases = ",\n".join(case.model_dump_json(exclude_defaults=True) for case in self.cases)
         return f'{head.removesuffix("}")},"cases":[\n{cases}\n]}}\n'
 
