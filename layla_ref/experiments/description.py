@@ -3,7 +3,6 @@
 import platform
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
@@ -67,12 +66,13 @@ def describe(experiment: Experiment) -> Description:
 
 def _agent_tables(experiment: Experiment) -> Iterator[Table]:
     """Only a file knows the names of installed kinds and models, so use its tables if they hold."""
-    source, described = experiment.source, cache(describe_kind)
+    source = experiment.source
+    described = {kind: describe_kind(kind) for kind in set(experiment.kinds)}
     for seat, kind in enumerate(experiment.kinds):
         if source is not None and source.game is experiment.game and source.kinds[seat] == kind:
             yield source.tables[seat]
         else:
-            yield described(kind)
+            yield described[kind]
 
 
 def restored(description: Description, folder: Path) -> Experiment:

@@ -84,6 +84,14 @@ class Results:
         """The mean number of accessors in each window, ``(runs, windows, resources)``."""
         return self.record.load / self.window_lengths[:, None]
 
+    @property
+    def explored_late(self) -> bool:
+        """Whether some LAYLA agent was still exploring when the last third began."""
+        rounds, first = self.experiment.rounds, self.record.first_decision
+        higher = first[..., Layer.STRATEGY :]
+        in_time = ((higher > 0) & (higher <= rounds - final_rounds(rounds) + 1)).any(axis=-1)
+        return bool((first.any(axis=-1) & ~in_time).any())
+
     def scores(self, payoffs: Floats) -> Floats | None:
         """Payoffs as cooperation scores, if the game has them."""
         greedy, fair = self.lines.greedy, self.lines.fair

@@ -71,7 +71,11 @@ def summary_text(points: Sequence["Results"]) -> str:
         if place + 1 == len(points) or points[place + 1].lines != results.lines:
             rows += [("", *cells) for cells in _line_rows(results)]
     parts = ["\n".join(heading), columns(rows)]
-    return "\n\n".join(parts if len(points) > 1 else [*parts, _details(points[0])])
+    if len(points) == 1:
+        parts.append(_details(points[0]))
+    if any(results.explored_late for results in points):
+        parts.append("Some agents were still exploring in the scored rounds: play more rounds.")
+    return "\n\n".join(parts)
 
 
 def _agent_rows(results: "Results") -> list[tuple[str, str, str]]:

@@ -5,7 +5,15 @@ import numpy as np
 from layla_ref import Layla, Settings
 from layla_ref.state import flatten
 
-BRIEF = {"min_exploration": 10, "max_exploration": 10, "error_window": 5, "profile_evidence": 1}
+BRIEF = {
+    "min_exploration": 10,
+    "max_exploration": 10,
+    "error_window": 5,
+    "profile_evidence": 1,
+    "profile_threshold": 0.01,
+    "compromise": 1.0,
+    "randomisation": 0.05,
+}
 HASTY = Layla(Settings(**BRIEF))
 """It reaches its social layer within a few dozen rounds."""
 

@@ -4,11 +4,13 @@ import signal
 import subprocess
 import sys
 import time
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import psutil
 import pytest
+import torch
 from distributed import Client, LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
@@ -236,3 +238,28 @@ def test_any_game_is_played_and_shown_beside_random_play(game):
     assert "random line" in str(results)
     assert "score" not in str(results)
     assert plots.score(results).axes[0].get_ylabel() == "mean payoff"
+
+
+def test_memory_does_not_grow_with_the_rounds():
+    def peak(rounds):
+        tracemalloc.start()
+        run(Experiment(LoadGame(20, 2), UniformRandom(), rounds=rounds, seeds=2))
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(300) * 1.2 > peak(1500)
+
+
+def test_play_uses_one_thread_and_gives_the_others_back():
+    seen, before = set(), torch.get_num_threads()
+
+    class Watcher(Counter):
+        def observe(self, joint, payoff):
+            seen.add(torch.get_num_threads())
+
+    torch.set_num_threads(2)
+    run(Experiment(LoadGame(2, 2), CustomAgent(Watcher), rounds=2, seeds=1))
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert (seen, after) == ({1}, 2)
