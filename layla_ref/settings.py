@@ -54,9 +54,9 @@ class Settings:
     """The ranks of each POM; by default one for each entry."""
     optimism: float = 1.0
     """Lambda: the weight of the best gain against the worst."""
-    compromise: float = 1.0
+    compromise: float = 0.6
     """Gamma: the share of its expected gain that the agent will give up."""
-    delta: float = 0.3
+    delta: float = 0.03
     """The strength of one observation in a POM."""
     profile_threshold: float = 0.01
     """A peer is profiled beyond this share of the largest possible spread."""
@@ -68,7 +68,7 @@ class Settings:
     """Slides only: the prior weight of a peer's actions in the conditional prediction."""
     gain_reading: GainReading = "level"
     """What the gain term of the decision rule means."""
-    randomisation: float = 0.05
+    randomisation: float = 0.02
     """The probability of a uniformly random action once exploration has ended."""
 
     def __post_init__(self) -> None:
