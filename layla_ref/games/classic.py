@@ -1,7 +1,7 @@
 """Textbook dilemmas. In each, action 0 cooperates and action 1 does not."""
 
 from layla_ref.errors import require
-from layla_ref.games.normal_form import TableGame, joint_actions
+from layla_ref.games.normal_form import MAX_TABLE_PLAYERS, TableGame, joint_actions
 
 
 def symmetric(reward: float, sucker: float, temptation: float, punishment: float) -> TableGame:
@@ -31,7 +31,7 @@ def chicken() -> TableGame:
 
 def public_goods(players: int = 5, multiplier: float = 3.0) -> TableGame:
     """Each may put one unit in a pot that is multiplied and shared (:clause:`CLASSIC-2`)."""
-    require(players >= 1, "a game needs at least one player")
+    require(1 <= players <= MAX_TABLE_PLAYERS, f"players must be from 1 to {MAX_TABLE_PLAYERS}")
     kept = joint_actions((2,) * players)
     pot = players - kept.sum(axis=-1, keepdims=True)
     return TableGame(kept + multiplier * pot / players)
