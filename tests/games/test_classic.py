@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from layla_ref.errors import InputError
 from layla_ref.games.classic import chicken, prisoners_dilemma, public_goods, stag_hunt
 from tests.support import assert_close, refused
 
@@ -26,10 +27,13 @@ def test_two_contributions_of_five_are_tripled_and_shared():
 
 
 @pytest.mark.clause("CLASSIC-2")
-def test_public_goods_need_a_player():
+def test_public_goods_need_a_player_and_a_table_that_fits():
     assert public_goods(1, 2).table.tolist() == [[2], [1]]
-    with refused("a game needs at least one player"):
-        public_goods(0)
+    for players in (0, 32, 10**12):
+        with refused("players must be from 1 to 31"):
+            public_goods(players)
+    with pytest.raises(InputError, match="limited to 50,000,000 payoffs"):
+        public_goods(31)
 
 
 @pytest.mark.clause("CLASSIC-2")

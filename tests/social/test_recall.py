@@ -5,7 +5,7 @@ from layla_ref.arrays import Entry
 from layla_ref.social.pom import add, comparisons
 from layla_ref.social.recall import Recall
 from tests.social.examples import random_pom
-from tests.support import assert_close, random_entry
+from tests.support import assert_close, entry, random_entry
 
 LINKS = 7
 CHANGES = ["0010000", "0000000", "1100101", "1000001", "1111111", "0111110"]
@@ -44,7 +44,14 @@ def test_a_link_that_repeated_its_pair_is_not_read_again(ranks):
     pom, played = random_pom(rng, (LINKS,), 2, 3, ranks), random_entry(rng, LINKS, 2, 3)
     recall = Recall(LINKS, 2, 3)
     first = recall.read(pom, played)
-    pom.p[1:] = np.nan
+    moved = np.arange(LINKS) == 3
+    pom.p[~moved] = np.nan
     assert_close(recall.read(pom, played), first)
-    recall.forget(np.arange(LINKS) == 0)
+    recall.forget(moved)
     assert_close(recall.read(pom, played), first)
+
+
+@pytest.mark.clause("RECALL-1")
+def test_a_single_link():
+    pom, played = random_pom(np.random.default_rng(0), (1,), 2, 3), entry([1], [2])
+    assert_close(Recall(1, 2, 3).read(pom, played), comparisons(pom, played))

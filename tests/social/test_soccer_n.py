@@ -12,10 +12,10 @@ from layla_ref.social.pom import comparisons
 from layla_ref.social.prediction import Comparisons
 from layla_ref.social.profile import is_profiled, profile_margin
 from layla_ref.social.soccer2 import appraised, recorded, update_poms
-from layla_ref.social.soccer_n import Briefing, SocialEngine
+from layla_ref.social.soccer_n import Briefing, SocialEngine, pooled
 from tests.social.examples import social_settings
 from tests.strategies import generators
-from tests.support import YES, TrueUtility, assert_close, entry, member, seats
+from tests.support import YES, TrueUtility, assert_close, entry, floats, member, seats
 
 COUNTS = (3, 2, 4, 3)
 
@@ -66,6 +66,13 @@ def soccer2(seat, peer, exploration, options, table, joints, values):
         above = Comparisons(s1, comparisons(beliefs.s2, now), s3)
         appraisal = appraised(beliefs, above, now, values[t], options)
         yield np.array([appraisal.feasible, appraisal.scores]) * (profiled and explored)
+
+
+@pytest.mark.clause("SN-2")
+def test_a_member_with_no_consulted_link_in_a_group_gets_zeros():
+    per_link = floats([1, 2], [10, 20], [100, 200], [7, 7])
+    sums = pooled(per_link, np.array([0, 0, 0, 1]), np.array([True, False, True, False]), 3)
+    assert_close(sums, [[101, 202], [0, 0], [0, 0]])
 
 
 @pytest.mark.clause("SN-1", "SN-2", "RECALL-1")
