@@ -26,8 +26,10 @@ _HOMES = {
     "fixed": ("Constant", "UniformRandom"),
     "games.load": ("LoadGame",),
     "games.normal_form": ("FunctionGame", "Game", "TableGame"),
+    "interop.analysis": ("analyse",),
     "interop.custom": ("CustomAgent", "Seat", "custom_strategy", "custom_utility"),
-    "interop.files": ("read_game",),
+    "interop.files": ("read_game", "write_nfg"),
+    "interop.matrices": ("from_arrays",),
     "settings": ("Settings",),
     "simulation": ("Noise", "Simulation"),
     "team": ("AgentKind",),
@@ -54,11 +56,14 @@ if TYPE_CHECKING:
     from layla_ref.games.normal_form import FunctionGame as FunctionGame
     from layla_ref.games.normal_form import Game as Game
     from layla_ref.games.normal_form import TableGame as TableGame
+    from layla_ref.interop.analysis import analyse as analyse
     from layla_ref.interop.custom import CustomAgent as CustomAgent
     from layla_ref.interop.custom import Seat as Seat
     from layla_ref.interop.custom import custom_strategy as custom_strategy
     from layla_ref.interop.custom import custom_utility as custom_utility
     from layla_ref.interop.files import read_game as read_game
+    from layla_ref.interop.files import write_nfg as write_nfg
+    from layla_ref.interop.matrices import from_arrays as from_arrays
     from layla_ref.settings import Settings as Settings
     from layla_ref.simulation import Noise as Noise
     from layla_ref.simulation import Simulation as Simulation
