@@ -1,0 +1,1 @@
+"""Repeats the experiments of both papers, with controls, and judges their claims."""
