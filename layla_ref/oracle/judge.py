@@ -153,6 +153,7 @@ class Judge:
             known = operation.read_output(stored.output, sizes)
         for stage in operation.stages(inputs, outputs) if operation.stages else [whole]:
             if failure := self._failure(stage, outputs, known):
+                failure.stage = (operation.stages and stage.operation.name) or None
                 yield failure
 
     def _failure(self, stage: Stage, outputs: Values, known: Values | None) -> Failure | None:

@@ -22,7 +22,7 @@ def _details(failure: Failure) -> Iterator[str]:
     yield f"{failure.clause}: {failure.message}"
     numbers = {"tolerance": failure.tolerance, "margin": failure.margin}
     facts = {
-        **failure.model_dump(include={"operation", "case", "round", "agent", "field"}),
+        **failure.model_dump(include={"operation", "stage", "case", "round", "agent", "field"}),
         **{
             name: None if failure.expected is None else json.dumps(getattr(failure, name))
             for name in ("expected", "actual")

@@ -17,6 +17,8 @@ class Failure(BaseModel):
     clause: str
     message: str
     operation: str | None = None
+    stage: str | None = None
+    """In a step, the smaller operation that went wrong."""
     case: str | None = None
     round: int | None = None
     """The round whose action the step was to choose."""

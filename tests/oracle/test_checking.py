@@ -73,6 +73,7 @@ def test_a_lockstep_failure_says_where_and_can_be_replayed(tmp_path):
     report = check(port, Options(levels=[3], fail_fast=True, save_to=tmp_path))
     failure = report.first_failure
     assert (failure.clause, failure.round, failure.agent) == ("AGENT-2", 3, 0)
+    assert failure.stage == "agent.assess"
     assert failure.field.startswith("state.control.previous[")
     assert failure.expected != failure.actual
     assert failure.margin == abs(failure.expected - failure.actual)
