@@ -36,7 +36,8 @@ def test_the_minimax_theorem(payoffs):
 
 
 @pytest.mark.parametrize("rows", list(permutations([[1, 1], [1, 5], [1, 3]])))
-def test_at_a_saddle_point_the_first_of_the_safest_actions_is_played(rows):
+def test_at_a_saddle_point_the_first_of_the_safest_actions_is_played(rows, monkeypatch):
+    monkeypatch.setattr("scipy.optimize.linprog", None)  # a solver might choose any of them
     found = maximin(np.array([[0, 9], *rows], float))
     assert (found.tolist(), found.dtype) == ([0, 1, 0, 0], np.float64)
 
