@@ -152,6 +152,15 @@ def test_version_1_files_still_open_and_resume(tmp_path):
     assert_same_play(run(load(VERSION_1 / "study.toml"), tmp_path / "out"), stored)
 
 
+def test_a_version_1_checkpoint_of_every_learner_resumes(tmp_path, monkeypatch):
+    (stored,) = read_results(VERSION_1 / "learners" / "complete")
+    folder = shutil.copytree(VERSION_1 / "learners" / "interrupted", tmp_path / "out")
+    step, starts = Simulation.step, []
+    monkeypatch.setattr(Simulation, "step", lambda s: starts.append(s.rounds_played) or step(s))
+    assert_same_play(*run_sweep(read_experiments(folder), folder), stored)
+    assert starts == list(range(40, 60))
+
+
 def test_a_file_names_a_kind_only_while_the_name_is_true(tmp_path):
     greedy = load(written(tmp_path, GAME + '[[agents]]\nkind = "greedy"'))
     assert describe(greedy).agents == [{"kind": "greedy", "count": 3}]
