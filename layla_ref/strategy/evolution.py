@@ -6,7 +6,7 @@ import numpy as np
 
 from layla_ref.arrays import Bits, Bools, Floats, Ints, batch_index
 from layla_ref.choice import best, uniform_index, weighted_index
-from layla_ref.strategy.nearest import forecast, nearest
+from layla_ref.strategy.nearest import Outlook
 from layla_ref.strategy.rules import WILDCARD, Population, bit_count, fitness, judged
 
 
@@ -68,11 +68,10 @@ def replaced(population: Population, slot: Ints, genes: Bits, successes: int) ->
     return new
 
 
-def tested(population: Population, situation: Bits, outcome: Bits) -> tuple[Population, Bools]:
+def tested(view: Outlook, outcome: Bits) -> tuple[Population, Bools]:
     """Judge the closest rules, and say whether their forecast was wrong (:clause:`EVO-5`)."""
-    closest = nearest(population, situation)
-    wrong = (forecast(population, closest, situation) != outcome).any(axis=-1)
-    return judged(population, closest, outcome), np.asarray(wrong)
+    wrong = (view.forecast != outcome).any(axis=-1)
+    return judged(view.population, view.closest, outcome), np.asarray(wrong)
 
 
 def bred(

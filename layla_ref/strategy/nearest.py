@@ -1,10 +1,22 @@
 """Nearest-neighbour prediction of the opponents' next actions."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from layla_ref.arrays import Bits, Bools, batch_index
 from layla_ref.choice import best
 from layla_ref.strategy.rules import Population, bit_count, distance, fitness
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """What a population makes of a situation."""
+
+    population: Population
+    situation: Bits
+    closest: Bools
+    forecast: Bits
 
 
 def nearest(population: Population, situation: Bits) -> Bools:
@@ -17,3 +29,9 @@ def forecast(population: Population, closest: Bools, situation: Bits) -> Bits:
     slot = best(fitness(population), closest).argmax(axis=-1)
     consequent = population.genes[*batch_index(situation.shape[:-1]), slot, bit_count(population) :]
     return np.where(closest.any(axis=-1, keepdims=True), consequent, situation)
+
+
+def outlook(population: Population, situation: Bits) -> Outlook:
+    """The closest rules and their forecast (:clause:`NEAR-1`, :clause:`NEAR-2`)."""
+    closest = nearest(population, situation)
+    return Outlook(population, situation, closest, forecast(population, closest, situation))

@@ -57,6 +57,19 @@ def test_a_forecast_that_is_no_action_is_decoded_to_one():
     assert engine.predict(np.array([[0, 1, 0]])).tolist() == [[2, 1, 1]]
 
 
+@pytest.mark.clause("SE-1", "SE-2")
+def test_a_prediction_is_not_reused_for_another_round_or_state():
+    engine, joint = taught(), np.array([[2, 0, 0]])
+    assert engine.predict(joint).tolist() == [[2, 0, 0]]
+    joint[0, 1] = 1
+    assert engine.predict(joint).tolist() == [[1, 1, 2]]
+    engine.restore(taught(active=~ONE).snapshot())
+    assert engine.predict(joint).tolist() == [[2, 1, 0]]
+    engine.learn(joint, np.array([[1, 0, 2]]), ONE, FIRST)
+    assert_close(engine.state, taught().state)
+    assert engine.predict(joint).tolist() == [[1, 1, 2]]
+
+
 @pytest.mark.clause("SE-1", "SIM-3")
 def test_members_learn_as_each_would_alone():
     rng, places = np.random.default_rng(0), (0, 2, 2)

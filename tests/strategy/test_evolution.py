@@ -14,6 +14,7 @@ from layla_ref.strategy.evolution import (
     replaced,
     weakest,
 )
+from layla_ref.strategy.nearest import outlook
 from layla_ref.strategy.rules import empty_population
 from tests.strategies import generators
 from tests.strategy.populations import (
@@ -89,12 +90,12 @@ def test_a_new_rule_is_credited_with_its_successes_and_the_old_population_is_unt
 def test_all_closest_rules_are_judged_and_one_wrong_bit_is_a_miss(outcome, wrong, hits):
     rules = population(("00>01", 1, 2), ("0*>11", 0, 0), ("11>00", 0, 0))
     expected = population(("00>01", 2, hits[0]), ("0*>11", 1, hits[1]), ("11>00", 0, 0))
-    assert_close(evolution.tested(rules, bits(0, 0), bits(*outcome)), (expected, wrong))
+    assert_close(evolution.tested(outlook(rules, bits(0, 0)), bits(*outcome)), (expected, wrong))
 
 
 @pytest.mark.clause("EVO-5")
 def test_without_bits_no_forecast_is_wrong():
-    assert not evolution.tested(empty_population((), 2, 0), bits(), bits())[1]
+    assert not evolution.tested(outlook(empty_population((), 2, 0), bits()), bits())[1]
 
 
 @pytest.mark.clause("EVO-5")
@@ -120,7 +121,11 @@ def test_after_a_miss_the_transition_is_held_and_all_rules_are_well_formed(rng):
 def test_batches(batch):
     rng = np.random.default_rng(0)
     transition = random_population(rng, batch), random_bits(rng, batch), random_bits(rng, batch)
-    assert_batch_is_one_at_a_time(batch, evolution.tested, *transition)
+    assert_batch_is_one_at_a_time(
+        batch,
+        lambda rules, seen, outcome: evolution.tested(outlook(rules, seen), outcome),
+        *transition,
+    )
     assert_batch_is_one_at_a_time(
         batch, lambda *given: bred(*given, 0.5), *transition, random_draws(rng, batch)
     )

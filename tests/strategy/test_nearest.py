@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from layla_ref.strategy.nearest import forecast, nearest
+from layla_ref.strategy.nearest import nearest, outlook
 from layla_ref.strategy.rules import empty_population
 from tests.strategy.populations import population, random_bits, random_population
 from tests.support import any_batch, assert_batch_is_one_at_a_time, bits
 
 
 def ask(rules, situation):
-    return forecast(rules, nearest(rules, situation), situation)
+    return outlook(rules, situation).forecast
 
 
 @pytest.mark.clause("NEAR-1")
@@ -28,6 +28,14 @@ def test_an_empty_population_expects_the_opponents_to_repeat():
     empty = empty_population((), 4, 2)
     assert not nearest(empty, bits(0, 0)).any()
     assert ask(empty, bits(1, 0)).tolist() == [1, 0]
+
+
+@pytest.mark.clause("NEAR-1", "NEAR-2")
+def test_an_outlook_keeps_what_learning_from_it_needs():
+    rules, situation = population(("11>00", 0, 0), ("0*>10", 0, 0)), bits(0, 1)
+    view = outlook(rules, situation)
+    assert view.population is rules
+    assert (view.situation.tolist(), view.closest.tolist()) == ([0, 1], [False, True])
 
 
 @any_batch

@@ -67,8 +67,8 @@ VALUES = distribution("own")
 
 
 def _forecast(population: Population, situation: Bits) -> tuple[Bools, Bits]:
-    closest = nearest.nearest(population, situation)
-    return closest, nearest.forecast(population, closest, situation)
+    view = nearest.outlook(population, situation)
+    return view.closest, view.forecast
 
 
 def _transition(
@@ -78,7 +78,7 @@ def _transition(
     draws: BreedingDraws,
     mutation_rate: float,
 ) -> Population:
-    scored, wrong = evolution.tested(population, situation, outcome)
+    scored, wrong = evolution.tested(nearest.outlook(population, situation), outcome)
     return evolution.bred(scored, situation, outcome, draws, mutation_rate) if wrong else scored
 
 
