@@ -11,7 +11,7 @@ from layla_ref.errors import InputError, require
 from layla_ref.experiments.experiment import MAX_HISTORY_ROWS, Experiment
 from layla_ref.state import Snapshot
 
-BATCH_BYTES = 64_000_000
+BATCH_BYTES = 400_000_000
 """Seeds join a batch until it holds this much state. More spreads the cost of each numpy call."""
 
 MEMORY_GB = 4.0

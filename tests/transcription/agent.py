@@ -22,14 +22,14 @@ DEFAULTS = {
     "neighbours": 2,
     "ranks": None,
     "optimism": 1.0,
-    "compromise": 1.0,
-    "delta": 0.3,
+    "compromise": 0.6,
+    "delta": 0.03,
     "profile_threshold": 0.01,
     "profile_evidence": 10.0,
     "carry": "full",
     "prior": "uniform",
     "gain_reading": "level",
-    "randomisation": 0.05,
+    "randomisation": 0.02,
 }
 
 DRAWS = ("explore", "randomise", "choose", "mother", "father", "cut", "mutate", "locus")
