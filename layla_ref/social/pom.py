@@ -13,6 +13,9 @@ IMPOSSIBLE = 1e-12
 NEGLIGIBLE = 1e-30
 """A rank probability below this becomes 0, long before it could turn subnormal."""
 
+_FITS_IN_CACHE = 16384
+"""Rank probabilities that are worked on at once. Without a bound, large adds are 3x slower."""
+
 
 @dataclass(frozen=True, slots=True)
 class Pom(Generic[Row, Column]):
@@ -98,8 +101,11 @@ def add(
     for several relations at once, which must not share an entry.
     """
     acts = np.asarray(delta > 0) & ~same_entry(higher, lower)
-    if acts.any():
-        members = np.atleast_1d(acts).nonzero()[: pom.p.ndim - 3]
-        x = (*members, higher.row[acts], higher.column[acts])
-        y = (*members, lower.row[acts], lower.column[acts])
-        pom.p[x], pom.p[y] = shifted(pom.p[x], pom.p[y], delta[acts])
+    members = np.atleast_1d(acts).nonzero()[: pom.p.ndim - 3]
+    xs = np.array([*members, higher.row[acts], higher.column[acts]])
+    ys = np.array([*members, lower.row[acts], lower.column[acts]])
+    strengths, size = delta[acts], 1 + _FITS_IN_CACHE // pom.p.shape[-1]
+    for start in range(0, len(strengths), size):
+        part = slice(start, start + size)
+        x, y = tuple(xs[:, part]), tuple(ys[:, part])
+        pom.p[x], pom.p[y] = shifted(pom.p[x], pom.p[y], strengths[part])

@@ -164,3 +164,16 @@ def test_batches(batch):
     pom.p[(0,) * len(batch)] = [1, 0, 0, 0]  # one member has to unlearn
     entries = (random_entry(rng, batch, 2, 3) for _ in range(2))
     assert_batch_is_one_at_a_time(batch, everything, pom, *entries, np.array(rng.random(batch)))
+
+
+@pytest.mark.clause("POM-4")
+@pytest.mark.parametrize("ranks", [6000, 20000])
+def test_adds_that_are_too_large_for_one_piece_are_each_made_once(ranks):
+    pom, deltas = Pom(empty_ranks((7,), 2, 1, ranks)), np.linspace(0.1, 0.4, 7)
+    first, second = np.zeros(7, np.int64), np.ones(7, np.int64)
+    add(pom, Entry(first, first), Entry(second, first), deltas)
+    for after, delta in zip(pom.p, deltas, strict=True):
+        alone = Pom(empty_ranks((), 2, 1, ranks))
+        add(alone, Entry(first[0], first[0]), Entry(second[0], first[0]), delta)
+        assert np.array_equal(after, alone.p)
+        assert after[0, 0, 0] > after[1, 0, 0]
