@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from layla_ref.arrays import Grid
+from layla_ref.arrays import Entry, Grid
 from layla_ref.social.pom import (
     Pom,
     add,
