@@ -11,7 +11,7 @@ from layla_ref.errors import require
 
 Leaf: TypeAlias = NDArray[np.generic]
 Snapshot: TypeAlias = Mapping[str, Leaf]
-Index: TypeAlias = Bools | tuple[Ints, ...]
+Index: TypeAlias = Bools | Ints | slice | tuple[Ints, ...]
 Tree = TypeVar("Tree")
 
 

@@ -101,7 +101,7 @@ def add(
     for several relations at once, which must not share an entry.
     """
     acts = np.asarray(delta > 0) & ~same_entry(higher, lower)
-    members = np.atleast_1d(acts).nonzero()[: pom.p.ndim - 3]
+    members: tuple[Ints, ...] = np.atleast_1d(acts).nonzero()[: pom.p.ndim - 3]
     xs = np.array([*members, higher.row[acts], higher.column[acts]])
     ys = np.array([*members, lower.row[acts], lower.column[acts]])
     strengths, size = delta[acts], 1 + _FITS_IN_CACHE // pom.p.shape[-1]

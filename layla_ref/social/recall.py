@@ -4,6 +4,7 @@ import numpy as np
 
 from layla_ref.arrays import Bools, Column, Entry, Floats, Grid, Ints, Row
 from layla_ref.social.pom import Pom, comparisons
+from layla_ref.state import take
 
 _CHEAP_TO_COPY = 128 * 1024
 
@@ -27,8 +28,7 @@ class Recall:
         if self._stale.any():
             self._values = self._values.copy()  # earlier traces still hold the old array
             for part in self._stale_parts(pom.p[0].nbytes):
-                entry = Entry(reference.row[part], reference.column[part])
-                self._values[part] = comparisons(Pom(pom.p[part]), entry).values
+                self._values[part] = comparisons(take(pom, part), take(reference, part)).values
             self._stale[:] = False
         return Grid(self._values)
 

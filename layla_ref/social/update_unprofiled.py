@@ -16,7 +16,7 @@ def update_unprofiled(
     For s2 this is :clause:`UNPROF-1`, and for s1 and s3 :clause:`UNPROF-2`.
     """
     grid = np.zeros(opponent_frequency.shape, np.int64)
-    column = cast("Column", grid + np.arange(grid.shape[-1]))
+    column = cast("Column", grid + np.arange(opponent_frequency.shape[-1]))
     higher = Entry(cast("Row", grid + now[..., None]), column)
     lower = Entry(cast("Row", grid + before[..., None]), column)
     add(pom, higher, lower, opponent_frequency * delta[..., None])

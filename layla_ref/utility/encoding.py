@@ -29,7 +29,7 @@ class Encoding:
         """The joint action nearest to what the bits say (:clause:`ENC-2`)."""
         running = np.zeros((*bits.shape[:-1], self.length + 1), np.int64)
         (bits << self.place).cumsum(axis=-1, out=running[..., 1:])
-        numbers = running[..., self.start[1:]] - running[..., self.start[:-1]]
+        numbers: Ints = running[..., self.start[1:]] - running[..., self.start[:-1]]
         return np.minimum(numbers, self.action_counts - 1)
 
     def own_bits(self, seat: Ints, actions: int) -> Ints:

@@ -59,7 +59,7 @@ def lesson_slots(rounds: Ints, slots: int, size: int) -> Ints:
     return np.concat([slot_of(rounds, slots), turn * np.minimum(rounds, slots) // _TURN], axis=-1)
 
 
-def lesson(samples: Samples, size: int) -> tuple[Bits, Bools, Floats]:
+def lesson(samples: Samples, size: int) -> tuple[Bits, Floats]:
     """The codes and targets for one training step (:clause:`SAMPLE-2`, :clause:`SAMPLE-3`)."""
     members = (axis[..., None] for axis in batch_index(samples.rounds.shape))
     slot = (*members, lesson_slots(samples.rounds, samples.payoff.shape[-1], size))
