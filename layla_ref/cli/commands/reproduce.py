@@ -29,7 +29,7 @@ def reproduce(
 ) -> None:
     """Repeat both papers' experiments, with controls, and judge each claim in an HTML report.
 
-    The full run takes about half an hour on two cores. After Ctrl-C or a kill, the same command
+    The full run takes about half an hour on one core. After Ctrl-C or a kill, the same command
     carries on. The report covers every study that has been played into DIR.
 
     \b

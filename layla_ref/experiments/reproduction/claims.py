@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from layla_ref.agent import Layla
 from layla_ref.baselines.q_learning import QLearning
 from layla_ref.experiments.reproduction import figure_1, load_facts
@@ -29,7 +31,10 @@ MARGIN = 0.05
 
 SMALL_GAMES = ("2x2", "5x4")
 SLIDES_GAMES = ("2x2", "10x5", "50x5")
-DILEMMAS = ("the Prisoner's Dilemma", "stag hunt", "chicken", "public goods")
+DILEMMAS = (
+    *("the Prisoner's Dilemma", "stag hunt", "chicken", "public goods"),
+    *("the Prisoner's Dilemma and gamma is 1", "public goods and gamma is 1"),
+)
 
 
 def _above(condition: str, measure: Measure, bar: float = 0) -> Check:
@@ -48,11 +53,18 @@ def _worth(game: str, study: str, name: str, reading: Reading = score) -> Measur
 def _helped(reading: Reading, bar: float) -> list[Check]:
     """The same check on 5x4 with each thing that might be holding the agents back put right."""
     helps = {
+        "play lasts 10,000 rounds": "10,000 rounds",
         "the lower layers are exact": "exact lower layers",
         "the slides' dialect is used": "slides' dialect",
         "s1 is given the truth": "s1 is the truth",
     }
     return [_above(why, of("controls", f"5x4 {name}", reading), bar) for why, name in helps.items()]
+
+
+def _beyond_chance(game: str) -> Measure:
+    # Random play can be worse than any equilibrium, and then beating it shows nothing.
+    chance = advance("dilemmas", game, random_payoff)
+    return less(advance("dilemmas", game), lambda evidence: np.maximum(chance(evidence), 0))
 
 
 def _of_figure_3(measure: Measure, bar: float = 0) -> list[Check]:
@@ -66,20 +78,28 @@ PAPER = (
     Claim(
         "1999, abstract and section 1",
         "Selfish agents come to cooperate: one gains, and none loses, against uncoordinated play.",
-        "The poorest agent's score on 5x4, less that of the poorest in uncoordinated play.",
+        "The poorest agent's score, less that of the poorest in random play unless stated.",
         [
-            _above("uncoordinated means greedy", of("sizes", "5x4", worst_off)),
-            _above(
-                "uncoordinated means random",
-                less(of("sizes", "5x4", worst_off), of("controls", "5x4 random play", worst_off)),
-            ),
+            *_in_each(SMALL_GAMES, lambda game: _worth(game, "controls", "random play", worst_off)),
+            _above("uncoordinated means greedy (5x4)", of("controls", "5x4 default", worst_off)),
         ],
     ),
     Claim(
         "1999, abstract",
-        "They do so by learning their peers' preferences.",
+        "They do so through their model of their peers' preferences.",
         "The score, less that with noise in place of s1.",
         _in_each(SMALL_GAMES, lambda game: _worth(game, "controls", "s1 is noise")),
+    ),
+    Claim(
+        "1999, abstract and section 3",
+        "That model helps by telling them what their peers really prefer.",
+        "The score with the truth in place of s1, less that with noise.",
+        _in_each(
+            SMALL_GAMES,
+            lambda game: less(
+                of("controls", f"{game} s1 is the truth"), of("controls", f"{game} s1 is noise")
+            ),
+        ),
     ),
     Claim(
         "1999, abstract",
@@ -95,7 +115,7 @@ PAPER = (
     ),
     Claim(
         "1999, Figure 1",
-        "add gives the three printed models.",
+        "add gives the three printed models, to within 0.05.",
         "The largest error in a probability. The paper does not define add.",
         [
             Check(f"the panel is ({panel})", exact(figure_1.largest_error(panel)), "<", 0.05)
@@ -203,11 +223,9 @@ PAPER = (
     Claim(
         "1999, section 5",
         "Agents learn to cooperate if the game lets all gain by it.",
-        "The share of the way from the worst equilibrium to the best mean, less random play's.",
-        _in_each(
-            DILEMMAS,
-            lambda game: less(advance("dilemmas", game), advance("dilemmas", game, random_payoff)),
-        ),
+        "The share of the way from the worst equilibrium to the best mean payoff, less that of "
+        "random play if it is above 0.",
+        _in_each(DILEMMAS, _beyond_chance),
     ),
     Claim(
         "1999, section 5",

@@ -42,7 +42,8 @@ _ERRORS = {
 SCORING = (
     "A game such as 5x4 has five players and four resources. The cooperation score is 0 for the "
     "mean payoff of greedy play and 1 for that of fair play. Every figure is a mean over the last "
-    "third of the rounds and then over seeds, with its 95% bootstrap interval in brackets."
+    "third of the rounds and then over seeds, with its 95% bootstrap interval in brackets unless "
+    "both ends round to the same figure."
 )
 _QUICK = (
     f"This is a quick run. It has far fewer than the {ENOUGH_SEEDS} seeds that a verdict needs, "
@@ -253,8 +254,8 @@ def extent(evidence: Evidence) -> Table:
         listed = [", ".join(map(str, sorted(set(numbers)))) for numbers in sizes]
         rows.append([study, f"{len(points)} of {planned}", *listed])
     caption = (
-        "The experiment files. To save time, most POMs have fewer ranks than entries, and runs "
-        "are no longer than they need to settle."
+        "The experiment files. To save time, most POMs have fewer ranks than entries, and most "
+        "runs of SOCCER are short. The controls show what more rounds do."
     )
     return Table("extent", caption, ["Study", "Experiments", "Rounds", "Seeds", "Ranks"], rows)
 

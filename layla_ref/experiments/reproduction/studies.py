@@ -10,8 +10,6 @@ from layla_ref.experiments.summary import value_text
 
 FILES = Path(__file__).with_name("files")
 QUICK_SEEDS = 4
-_QUICK_AGENTS = 100
-"""A quick run of a large society has fewer seeds, so that it has no more agents than this."""
 
 
 @dataclass(frozen=True)
@@ -39,14 +37,13 @@ class Study:
         }
 
     def _cut_down(self, experiment: Experiment) -> Experiment:
-        seeds = min(QUICK_SEEDS, _QUICK_AGENTS // len(experiment.kinds))
         rounds = min(experiment.rounds, self.quick_rounds)
-        return replace(experiment, seeds=experiment.seed_list[:seeds], rounds=rounds)
+        return replace(experiment, seeds=experiment.seed_list[:QUICK_SEEDS], rounds=rounds)
 
 
 STUDIES: Sequence[Study] = (
     Study("sizes", 1500),
-    Study("controls", 1500),
+    Study("controls", 1500, ("2x2 10,000", "5x4 10,000")),
     Study("rivals", 2000, ("50x5",)),
     Study("compromise", 1500, ("5x4 0.4", "5x4 1")),
     Study("optimism", 1500, ("5x4 0.5",)),

@@ -1,5 +1,6 @@
 """The real claims and targets, held against scripted societies whose payoffs are known."""
 
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
@@ -32,7 +33,7 @@ class Scripted:
 
     def __init__(self, usual, exceptions=None, game=GAME):
         self.usual, self.exceptions, self.game = usual, exceptions or {}, game
-        self.points = {("study", "name"): Point("study", "name", Experiment(game), None)}
+        self.points = defaultdict(lambda: Point("study", "name", Experiment(game), None))
 
     def results(self, study, name):
         special = [actions for key, actions in self.exceptions.items() if key in name]
@@ -134,3 +135,9 @@ def test_figure_1_has_the_errors_that_the_specification_states():
     errors = [figure_1.largest_error(panel) for panel in "abc"]
     assert errors == pytest.approx([0.014, 0.019, 0.042], abs=5e-4)
     assert figure_1.printed_rise() == pytest.approx((0.628 - 0.375) / 2, abs=5e-4)
+
+
+@pytest.mark.parametrize(("actions", "expected"), [((0, 0), "holds"), ((0, 1), "does not hold")])
+def test_an_equilibrium_of_chicken_beats_random_play_but_is_no_cooperation(actions, expected):
+    evidence = Scripted(actions, game=chicken())
+    assert str(judged(the("lets all gain"), evidence)) == expected
