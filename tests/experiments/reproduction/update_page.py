@@ -28,13 +28,12 @@ def table_text(table):
 def verdicts_text(verdicts):
     rows = [
         [
-            f"{each['claim']} ({each['source']})",
-            f"**{each['text']}**",
-            "<br>".join([each["rule"], *(check["text"] for check in each["checks"])]),
+            f"{each['claim']} ({each['source']})<br>**{each['text']}**",
+            "<br>• ".join([each["rule"], *(check["text"] for check in each["checks"])]),
         ]
         for each in verdicts
     ]
-    return markdown(["Statement", "Verdict", "Evidence"], rows)
+    return markdown(["Statement and verdict", "Evidence"], rows)
 
 
 def filled(page, reports):
