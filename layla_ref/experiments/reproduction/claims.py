@@ -29,6 +29,7 @@ from layla_ref.experiments.reproduction.verdicts import Check, Claim
 MARGIN = 0.05
 """A difference in score below this is too small to matter."""
 
+_EXACT = ", exact utility"
 SMALL_GAMES = ("2x2", "5x4")
 SLIDES_GAMES = ("2x2", "10x5", "50x5")
 DILEMMAS = (
@@ -50,13 +51,18 @@ def _worth(game: str, study: str, name: str, reading: Reading = score) -> Measur
     return less(of("controls", f"{game} default", reading), of(study, f"{game} {name}", reading))
 
 
+def _truth(condition: str, game: str, rest: str = "") -> Check:
+    truth, noise = (of("controls", f"{game} s1 is {what}{rest}") for what in ("the truth", "noise"))
+    return _above(condition, less(truth, noise))
+
+
 def _helped(reading: Reading, bar: float) -> list[Check]:
     """The same check on 5x4 with each thing that might be holding the agents back put right."""
     helps = {
         "play lasts 10,000 rounds": "10,000 rounds",
         "the lower layers are exact": "exact lower layers",
         "the slides' dialect is used": "slides' dialect",
-        "s1 is given the truth": "s1 is the truth",
+        "agents are given the true s1 and utility": f"s1 is the truth{_EXACT}",
     }
     return [_above(why, of("controls", f"5x4 {name}", reading), bar) for why, name in helps.items()]
 
@@ -92,14 +98,13 @@ PAPER = (
     ),
     Claim(
         "1999, abstract and section 3",
-        "That model helps by telling them what their peers really prefer.",
+        "It helps to know what peers really prefer.",
         "The score with the truth in place of s1, less that with noise.",
-        _in_each(
-            SMALL_GAMES,
-            lambda game: less(
-                of("controls", f"{game} s1 is the truth"), of("controls", f"{game} s1 is noise")
-            ),
-        ),
+        [
+            *(_truth(f"the game is {game} with learned utility", game) for game in SMALL_GAMES),
+            *(_truth(f"the game is {g} with exact utility", g, _EXACT) for g in SMALL_GAMES),
+            _truth("the game is 2x2 with exact utility and gamma 1", "2x2", f"{_EXACT}, gamma = 1"),
+        ],
     ),
     Claim(
         "1999, abstract",

@@ -43,7 +43,7 @@ class Study:
 
 STUDIES: Sequence[Study] = (
     Study("sizes", 1500),
-    Study("controls", 1500, ("2x2 10,000", "5x4 10,000")),
+    Study("controls", 1500, ("2x2 10,000", "5x4 10,000", "5x4 s1 is noise,")),
     Study("rivals", 2000, ("50x5",)),
     Study("compromise", 1500, ("5x4 0.4", "5x4 1")),
     Study("optimism", 1500, ("5x4 0.5",)),

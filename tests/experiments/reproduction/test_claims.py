@@ -53,7 +53,7 @@ def the(words, statements=(*PAPER, *SLIDES)):
         (
             "approaches that of the fair line",
             Scripted(GREEDY, {"truth": FAIR}),
-            "holds only if s1 is given the truth",
+            "holds only if agents are given the true s1 and utility",
         ),
         ("peers' preferences", Scripted(FAIR, {"noise": GREEDY}), "holds"),
         ("peers' preferences", Scripted(FAIR), "does not hold"),
