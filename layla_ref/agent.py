@@ -130,13 +130,14 @@ def committed(
     deliberate = explored & (draws.randomise >= settings.randomisation)
     highest = np.where(proposal.feasible.any(axis=-1), Layer.SOCIAL.value, Layer.STRATEGY.value)
     layer = np.where(deliberate, highest, Layer.UTILITY.value)
-    reply = best_reply if settings.reply == "best" else proportional_reply
-    choices = (
-        explore(draws.explore, values.shape[-1]),
-        reply(values, draws.choose),
-        soc_decide_next(proposal.feasible, proposal.scores, values, draws.choose),
-    )
-    return np.choose(layer, choices), layer
+    action = explore(draws.explore, values.shape[-1])
+    if (alone := layer == Layer.STRATEGY.value).any():
+        reply = best_reply if settings.reply == "best" else proportional_reply
+        action = np.where(alone, reply(values, draws.choose), action)
+    if (social := layer == Layer.SOCIAL.value).any():
+        agreed = soc_decide_next(proposal.feasible, proposal.scores, values, draws.choose)
+        action = np.where(social, agreed, action)
+    return action, layer
 
 
 class LaylaTeam:

@@ -30,8 +30,9 @@ def slack(values: Floats, gain: Floats, compromise: float) -> Floats:
 def feasible_paper(margin: Floats, values: Floats) -> Bools:
     """L by steps 1 and 2 of the paper (:clause:`DEC-3`, :clause:`DEC-4`)."""
     feasible = margin >= -TIE
-    without_compromise = best(values, np.ones_like(feasible))
-    return np.where(feasible.any(axis=-1, keepdims=True), feasible, without_compromise)
+    if (empty := ~feasible.any(axis=-1, keepdims=True)).any():
+        return np.where(empty, best(values, np.ones_like(feasible)), feasible)
+    return feasible
 
 
 def feasible_slides(margin: Floats) -> Bools:

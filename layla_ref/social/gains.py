@@ -35,7 +35,7 @@ class GainMemory:
 def extremes_of(payoffs: Grid[Own, Peer]) -> Extremes:
     """The extremes over one context (:clause:`GAIN-1`)."""
     # numpy reduces a leading axis many times quicker than a short last one.
-    by_peer = np.moveaxis(payoffs.values, -1, 0).copy()
+    by_peer = payoffs.values.transpose(-1, *range(payoffs.values.ndim - 1)).copy()
     lowest = by_peer.min(axis=0)
     advantage = payoffs.values - lowest[..., None]
     return Extremes(advantage, advantage, lowest, by_peer.max(axis=0))
@@ -81,9 +81,11 @@ def empty_memory(batch: tuple[int, ...], own: int, peer: int) -> GainMemory:
 def update_gm(memory: GainMemory, payoffs: Grid[Own, Peer]) -> GainMemory:
     """UPDATEGM: take in the estimated payoffs of one more context (:clause:`GAIN-4`)."""
     contexts, seen = memory.contexts + 1, extremes_of(payoffs)
-    new_epoch = np.bitwise_count(contexts) == 1
-    older = select(contexts == 1, seen, select(new_epoch, memory.newer, memory.older))
-    return GainMemory(contexts, older, select(new_epoch, seen, merged(memory.newer, seen)))
+    older, newer = memory.older, merged(memory.newer, seen)
+    if (new_epoch := np.bitwise_count(contexts) == 1).any():
+        older = select(contexts == 1, seen, select(new_epoch, memory.newer, older))
+        newer = select(new_epoch, seen, newer)
+    return GainMemory(contexts, older, newer)
 
 
 def running_gains(memory: GainMemory, optimism: float) -> Grid[Own, Peer]:

@@ -8,7 +8,7 @@ from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
 from layla_ref.draws import Purpose
 from layla_ref.games.normal_form import joint_actions
 from layla_ref.settings import Settings
-from layla_ref.state import StateOwner, select
+from layla_ref.state import StateOwner, select, take
 from layla_ref.team import Links, Observation, Seats
 from layla_ref.utility.encoding import Encoding
 from layla_ref.utility.network import (
@@ -28,6 +28,9 @@ from layla_ref.utility.samples import (
     payoff_of,
     remember,
 )
+
+_FITS_IN_CACHE = 2**18
+"""Activations of hidden units that are computed at once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,5 +100,8 @@ class UtilityEngine(StateOwner[Estimate]):
             bits = Encoding(pair).encode(joint_actions(pair).reshape(-1, 2))
             self._variations[peer_actions] = signals(bits, length)
         smaller = restricted(weights, signals(self._code.encode(joint), length), member, free)
-        outputs = forward(smaller, self._variations[peer_actions])
+        cases = self._variations[peer_actions]
+        size = 1 + _FITS_IN_CACHE // (len(cases) * self._settings.hidden_units)
+        parts = (take(smaller, slice(start, start + size)) for start in range(0, len(member), size))
+        outputs = np.concat([forward(part, cases) for part in parts])
         return payoff_of(outputs, samples.low[member, None], samples.high[member, None])

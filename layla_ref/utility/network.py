@@ -89,10 +89,11 @@ def gradient(weights: Weights, inputs: Floats, targets: Floats) -> tuple[Weights
     *leaves, cases = (torch.from_numpy(each.reshape(-1, *each.shape[-2:])) for each in arrays)
     hidden, output, bias = (leaf.requires_grad_() for leaf in leaves)
     with torch.enable_grad():
-        graph = _propagate(torch.bmm, torch.relu_, hidden, output, bias, cases)
-    outputs = graph.detach().numpy().reshape(targets.shape)
-    loss_by_output = ((outputs - targets) / targets.shape[-1]).reshape(graph.shape)
-    slopes = torch.autograd.grad(graph, leaves, torch.from_numpy(loss_by_output))
+        graph = _propagate(torch.bmm, torch.relu_, hidden, output, bias, cases).view(-1)
+        outputs = graph.detach().numpy().reshape(targets.shape)
+        errors = torch.from_numpy((outputs - targets).ravel() / targets.shape[-1])
+        # This has the gradient of the loss, and members share no weights, so one sum serves all.
+        slopes = torch.autograd.grad(graph.dot(errors), leaves)
     shaped = (
         slope.numpy().reshape(each.shape) for slope, each in zip(slopes, arrays, strict=False)
     )

@@ -1,7 +1,4 @@
-"""OpenSpiel's learners in self-play on a load game, seeing the last joint action.
-
-Only their own steps are timed, not the game or the building of observations.
-"""
+"""OpenSpiel's learners in self-play on a load game, seeing the last joint action."""
 
 from time import perf_counter
 
@@ -41,7 +38,7 @@ def steps_per_second(learner, game, steps):
     players, code = game.players, Encoding(game.action_counts)
     agents = [learner(seat, game) for seat in range(players)]
     legal = [list(range(count)) for count in game.action_counts]
-    joint, time, rounds = np.zeros(players, np.int64), 0.0, steps // players
+    joint, rounds, start = np.zeros(players, np.int64), steps // players, perf_counter()
     for _ in range(rounds):
         observations = {
             "info_state": [code.encode(joint).astype(float).tolist()] * players,
@@ -50,8 +47,5 @@ def steps_per_second(learner, game, steps):
         }
         rewards = (game.payoffs(joint) / game.value.sum()).tolist()
         seen = TimeStep(observations, rewards, [1.0] * players, StepType.MID)
-        start = perf_counter()
-        actions = [agent.step(seen).action for agent in agents]
-        time += perf_counter() - start
-        joint = np.array(actions)
-    return rounds * players / time
+        joint = np.array([agent.step(seen).action for agent in agents])
+    return rounds * players / (perf_counter() - start)

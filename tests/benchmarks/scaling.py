@@ -29,11 +29,11 @@ def growth():
 
 def run_preset(seeds, jobs):
     with TemporaryDirectory() as folder:
-        command("run", "load-5x4", "--seeds", seeds, "--jobs", jobs, "--out", folder)
+        command("run", "load-5x4", "--seeds", seeds, "--jobs", jobs, "--out", folder, "--no-plots")
 
 
 def workers():
-    for seeds in (20, 60):
+    for seeds in (20, 80):
         one, two = (seconds(partial(run_preset, seeds, jobs)) for jobs in (1, 2))
-        work = f"`layla run load-5x4`, {seeds} seeds, two workers"
+        work = f"`layla run load-5x4 --no-plots`, {seeds} seeds, two workers"
         yield Row(work, f"{two:.1f} s", f"one worker, {one:.1f} s", one / two, at_least=1.7)

@@ -8,15 +8,18 @@ from tests.benchmarks.measuring import Row, rate, society, warm_up
 from tests.benchmarks.open_spiel_learners import dqn, q_learner, steps_per_second
 
 ROUNDS = 3000
-YARDSTICK_STEPS = 6000
+YARDSTICK_STEPS = 10_000
 
 
-def beside_dqn(work, experiment, at_least=None):
-    """DQN runs both before and after, since the speed of a machine drifts."""
-    before = steps_per_second(dqn, experiment.game, YARDSTICK_STEPS)
-    speed, text = rate(experiment)
-    theirs = fmean([before, steps_per_second(dqn, experiment.game, YARDSTICK_STEPS)])
-    return Row(work, text, f"DQN, {theirs:,.0f}/s", speed / theirs, at_least), speed
+def beside_dqn(work, experiment, at_least=None, trials=1):
+    """The trial with the median ratio. DQN runs before and after each, since machines drift."""
+    rows, before = [], steps_per_second(dqn, experiment.game, YARDSTICK_STEPS)
+    for _ in range(trials):
+        speed, text = rate(experiment)
+        after = steps_per_second(dqn, experiment.game, YARDSTICK_STEPS)
+        theirs, before = fmean([before, after]), after
+        rows.append((Row(work, text, f"DQN, {theirs:,.0f}/s", speed / theirs, at_least), speed))
+    return sorted(rows, key=lambda trial: trial[0].ratio)[trials // 2]
 
 
 def against_open_spiel():
@@ -26,7 +29,7 @@ def against_open_spiel():
         ("5x4, 32 ranks, 20 seeds", society(5, 4, seeds=20, rounds=ROUNDS, ranks=32), 3),
         ("5x4, 256 ranks, 20 seeds", society(5, 4, seeds=20, rounds=ROUNDS), 2),
     ):
-        row, speed = beside_dqn(work, experiment, target)
+        row, speed = beside_dqn(work, experiment, target, trials=3)
         yield row
         tabular = steps_per_second(q_learner, experiment.game, 3 * YARDSTICK_STEPS)
         yield Row(

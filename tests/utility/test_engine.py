@@ -82,3 +82,14 @@ def test_members_learn_as_each_would_alone():
         alone.learn(Observation(joint[1:], payoff[1:]))
     for name, leaf in flatten(both.state).items():
         assert_close(leaf[1:], flatten(alone.state)[name])
+
+
+@pytest.mark.clause("UE-2")
+@pytest.mark.parametrize("units", [500, 4096])
+def test_tables_that_are_too_large_for_one_piece_are_those_of_each_link_alone(units):
+    engine = UtilityEngine(seats((16, 16), (0,) * 7), Settings(hidden_units=units))
+    joint = np.arange(14).reshape(7, 2)
+    engine.learn(Observation(joint, np.arange(1.0, 8.0)))
+    owner, peer = np.arange(7), np.ones(7, np.int64)
+    alone = [engine.table(joint, Links(owner[[i]], peer[[i]], 16)).values[0] for i in owner]
+    assert_close(engine.table(joint, Links(owner, peer, 16)).values, alone)
