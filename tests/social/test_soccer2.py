@@ -31,11 +31,11 @@ ABOVE = Comparisons(
 )
 
 
-def appraise(**settings):
+def appraise(now=NOW, **settings):
     """The gains are (1, 1/2, 0) and (0, 1, 1/2), and m is (0.3, 0.7)."""
     beliefs = recorded(two_rank_beliefs(), NOW, grid([4, 2, 0], [1, 3, 2]), YES)
     beliefs = replace(two_rank_beliefs(), s0=beliefs.s0)
-    return appraised(beliefs, ABOVE, NOW, floats(0.3, 0.7), social_settings(**settings))
+    return appraised(beliefs, ABOVE, now, floats(0.3, 0.7), social_settings(**settings))
 
 
 @pytest.mark.clause("S2-1")
@@ -108,6 +108,13 @@ def test_without_compromise_the_paper_keeps_the_best_reply_and_the_slides_nothin
 @pytest.mark.clause("S2-3", "DEC-1")
 def test_the_difference_is_from_the_pair_just_played():
     assert_close(appraise(gain_reading="difference").expected_gain, [0.1, 0])
+
+
+@pytest.mark.clause("S2-3", "DEC-4")
+def test_the_paper_falls_back_on_the_best_reply_when_every_action_expects_a_loss():
+    appraisal = appraise(now=entry(0, 0), gain_reading="difference", compromise=1)
+    assert (appraisal.slack < 0).all()
+    assert_close(appraisal.feasible, [0, 1])
 
 
 @any_batch
