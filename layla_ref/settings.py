@@ -1,4 +1,4 @@
-"""The parameters of a LAYLA agent. The sources give a value for none of them."""
+"""The parameters of a LAYLA agent. The sources give values for almost none of them."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args, get_origin, get_type_hints

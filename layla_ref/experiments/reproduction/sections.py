@@ -85,7 +85,7 @@ def _claims(evidence: Evidence) -> list[Block]:
         f"does, or if an effect that is claimed must be smaller than {MARGIN}. Otherwise it is "
         "open. A claim holds if all its checks pass, and holds only if some do and others fail. "
         "Where all fail, kinder circumstances are tried before it is said not to hold.",
-        "The sources give no parameter value and leave parts of the algorithm out, so a verdict is "
+        "The sources give almost no parameter values and leave parts out, so a verdict is "
         "about this reconstruction, with the settings that did best on other seeds.",
         *(
             Judgement(name, caption, [judged(claim, evidence) for claim in claims])
