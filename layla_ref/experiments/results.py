@@ -94,10 +94,7 @@ class Results:
 
     def scores(self, payoffs: Floats) -> Floats | None:
         """Payoffs as cooperation scores, if the game has them."""
-        greedy, fair = self.lines.greedy, self.lines.fair
-        if greedy is None or fair is None or cooperation_score(fair, self.lines) is None:
-            return None
-        return (payoffs - greedy) / (fair - greedy)
+        return cooperation_score(payoffs, self.lines)
 
     def group(self, seats: Sequence[int], kind: str = "all") -> Group:
         """The figures of any seats."""

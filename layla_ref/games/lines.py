@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 from math import lgamma, log
+from typing import TypeVar
 
 import numpy as np
 
+from layla_ref.arrays import Floats
 from layla_ref.choice import TIE
 from layla_ref.games.equilibria import dominant_action
 from layla_ref.games.load import LoadGame
 from layla_ref.games.normal_form import Game, TableGame
+
+Payoff = TypeVar("Payoff", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ def reference_lines(game: Game) -> ReferenceLines:
     return ReferenceLines()
 
 
-def cooperation_score(mean_payoff: float, lines: ReferenceLines) -> float | None:
+def cooperation_score(mean_payoff: Payoff, lines: ReferenceLines) -> Payoff | None:
     """0 on the greedy line and 1 on the fair line, if that is higher (:clause:`LINES-6`)."""
     if lines.greedy is None or lines.fair is None:
         return None
