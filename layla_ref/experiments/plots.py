@@ -16,9 +16,9 @@ from layla_ref.agent import Layer
 from layla_ref.arrays import Floats, Ints
 from layla_ref.errors import require
 from layla_ref.experiments.explanation import Explanation
-from layla_ref.experiments.files import replacing
 from layla_ref.experiments.results import Results
 from layla_ref.experiments.summary import group_text, line_values, point_text, printable, value_text
+from layla_ref.interop.atomic import replacing
 
 _LINE_STYLES = {"optimum": (0, (1, 2)), "fair": "-", "random": "--", "greedy": "-."}
 _MOST_CURVES = 10

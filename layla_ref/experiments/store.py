@@ -20,7 +20,7 @@ from layla_ref.errors import InputError, require
 from layla_ref.experiments import export
 from layla_ref.experiments.description import Description, describe, restored, versions
 from layla_ref.experiments.experiment import Experiment
-from layla_ref.experiments.files import UNFINISHED, reading_arrays, replacing, write_arrays
+from layla_ref.experiments.files import reading_arrays, write_arrays
 from layla_ref.experiments.game_tables import table_file
 from layla_ref.experiments.loading import check_version
 from layla_ref.experiments.recorder import Record
@@ -28,6 +28,7 @@ from layla_ref.experiments.results import Results
 from layla_ref.experiments.tables import at
 from layla_ref.games.lines import ReferenceLines
 from layla_ref.games.normal_form import TableGame
+from layla_ref.interop.atomic import UNFINISHED, replacing
 from layla_ref.state import flatten
 
 PLAN = "experiment.json"

@@ -2,10 +2,10 @@
 
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from layla_ref.errors import InputError, require
 from layla_ref.games.normal_form import Game
+from layla_ref.interop.atomic import replacing
 from layla_ref.interop.csv_table import parse_csv
 from layla_ref.interop.labelled import LabelledGame, labelled
 from layla_ref.interop.nfg import nfg_lines, parse_nfg
@@ -49,9 +49,5 @@ def write_nfg(game: Game, path: str | PathLike[str], *, overwrite: bool = False)
         f"{file} exists; choose another name, or replace it with --overwrite (overwrite=True)",
     )
     lines = nfg_lines(labelled(game))
-    # The file appears whole or not at all, so an interruption never damages an older one.
-    with TemporaryDirectory(dir=file.parent) as directory:
-        draft = Path(directory, file.name)
-        with draft.open("w", encoding="utf-8", newline="\n") as stream:
-            stream.writelines(lines)
-        draft.replace(file)
+    with replacing(file) as part, part.open("w", encoding="utf-8", newline="\n") as stream:
+        stream.writelines(lines)

@@ -24,8 +24,8 @@ from layla_ref import (
     run_sweep,
 )
 from layla_ref.experiments.description import describe
-from layla_ref.experiments.files import replacing
 from layla_ref.experiments.statistics import Estimate, estimate, fairness, lines_of
+from layla_ref.interop.atomic import replacing
 from tests.experiments.support import GAME, HASTY, assert_same_play, written
 
 SMALL = Experiment(LoadGame(2, 2), [UniformRandom(), Constant(3)], rounds=10, seeds=2, history=4)

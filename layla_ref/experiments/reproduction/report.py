@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Unpack
 
 from layla_ref.experiments.description import versions
-from layla_ref.experiments.files import replacing
 from layla_ref.experiments.plots import save
 from layla_ref.experiments.reproduction.document import Judgement, Picture, Report, Table, as_data
 from layla_ref.experiments.reproduction.evidence import Evidence, placed, play
@@ -17,6 +16,7 @@ from layla_ref.experiments.reproduction.studies import SEARCH, STUDIES
 from layla_ref.experiments.runner import Options
 from layla_ref.experiments.summary import columns
 from layla_ref.experiments.tables import matched
+from layla_ref.interop.atomic import replacing
 
 
 def reproduce(
