@@ -54,16 +54,16 @@ def docs(session: nox.Session) -> None:
     """Build the site in build/site, with warnings as errors, and check its links."""
     shutil.rmtree(SITE, ignore_errors=True)  # or the pages of deleted files stay behind
     python(session, "sphinx", "-q", "-W", "--keep-going", "-c", "docs", ".", SITE)
-    python(session, "tests.site.links", SITE)
+    python(session, "tests.tools.check_links", SITE)
 
 
 @nox.session(default=False)
 def mutation(session: nox.Session) -> None:
     """Test the tests: run mutmut over the normative modules."""
-    python(session, "tests.mutation", *session.posargs)
+    python(session, "tests.tools.mutation", *session.posargs)
 
 
 @nox.session(default=False)
 def bench(session: nox.Session) -> None:
     """Measure speed and memory beside the alternatives. Needs the bench extra."""
-    python(session, "tests.benchmarks", *session.posargs)
+    python(session, "tests.tools.benchmarks", *session.posargs)

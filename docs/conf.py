@@ -46,7 +46,7 @@ api_folder = "docs/reference/api"
 clause_normative = [
     f"layla_ref/{folder}*.py" for folder in ("", "games/", "utility/", "strategy/", "social/")
 ]
-clause_exempt = [f"layla_ref/{name}.py" for name in ("arrays", "errors", "state", "team")]
+clause_exempt = [f"layla_ref/{name}.py" for name in ("arrays", "errors")]
 clause_vectors = "layla_ref/oracle/vectors/*.json"
 clause_sources = {
     "1999": {

@@ -6,16 +6,29 @@ from enum import IntEnum
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.batch.state import (
+    Snapshot,
+    Stateful,
+    StateOwner,
+    restore_parts,
+    select,
+    snapshot_parts,
+)
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import pom_bytes
 from layla_ref.social.decide import soc_decide_next
 from layla_ref.social.neighbourhood import neighbours_of
-from layla_ref.social.soccer_n import Briefing, Proposal, SocialEngine, SocialFactory, SocialModel
-from layla_ref.state import Snapshot, Stateful, StateOwner, restore_parts, select, snapshot_parts
+from layla_ref.social.soccer_n import (
+    Proposal,
+    SocialEngine,
+    SocialFactory,
+    SocialInput,
+    SocialModel,
+)
 from layla_ref.strategy.engine import StrategyEngine, StrategyFactory, StrategyModel
 from layla_ref.strategy.evolution import BreedingDraws
 from layla_ref.strategy.values import action_values, best_reply, proportional_reply
-from layla_ref.team import Observation, Seats
 from layla_ref.utility.encoding import width
 from layla_ref.utility.exploration import (
     Progress,
@@ -23,7 +36,7 @@ from layla_ref.utility.exploration import (
     explore,
     is_accurate,
     relative_error,
-    tracked,
+    track_error,
 )
 from layla_ref.utility.model import UtilityFactory, UtilityModel
 
@@ -99,14 +112,14 @@ def share_missed(expected: Ints, joint: Ints, seat: Ints) -> Floats:
     return np.asarray(missed.sum(axis=-1) / max(players - 1, 1))
 
 
-def assessed(
+def measure_progress(
     control: Control, seen: Observation, predicted: Floats, missed: Floats, settings: Settings
 ) -> Control:
     """Measure both predictions against the round, and latch what is ready (:clause:`AGENT-2`)."""
     first, window = control.utility.samples == 0, settings.error_window
     lowest = np.where(first, seen.payoff, np.minimum(control.lowest, seen.payoff))
     highest = np.where(first, seen.payoff, np.maximum(control.highest, seen.payoff))
-    utility = tracked(control.utility, np.abs(predicted - seen.payoff), window)
+    utility = track_error(control.utility, np.abs(predicted - seen.payoff), window)
     explored = control.explored | exploration_needs_fulfilled(
         utility.samples,
         relative_error(utility.error, lowest, highest),
@@ -115,7 +128,7 @@ def assessed(
         settings.max_exploration,
     )
     judged = has_started(control.explored, settings) & ~first
-    strategy = select(judged, tracked(control.strategy, missed, window), control.strategy)
+    strategy = select(judged, track_error(control.strategy, missed, window), control.strategy)
     accurate = is_accurate(strategy.error, settings.strategy_threshold)
     foresees = control.foresees | (accurate & (strategy.samples >= window))
     return Control(
@@ -123,7 +136,7 @@ def assessed(
     )
 
 
-def committed(
+def commit_to_action(
     explored: Bools, values: Floats, proposal: Proposal, draws: Draws, settings: Settings
 ) -> tuple[Ints, Ints]:
     """Downward commitment: the action, and the layer that chose it (:clause:`AGENT-4`)."""
@@ -175,7 +188,7 @@ class LaylaTeam:
 
         predicted = self.utility.learn(observation)
         missed = share_missed(old.expected, now, self.seats.seat)
-        new = assessed(old, observation, predicted, missed, settings)
+        new = measure_progress(old, observation, predicted, missed, settings)
 
         learning = has_started(new.explored, settings) & has_past
         self.strategy.learn(before, now, learning, named.breeding)
@@ -185,10 +198,10 @@ class LaylaTeam:
 
         active = has_started(new.foresees, settings)
         proposal = self.social.step(
-            Briefing(before, now, self.utility, values, new.explored, active)
+            SocialInput(before, now, self.utility, values, new.explored, active)
         )
 
-        action, layer = committed(new.explored, values, proposal, named, settings)
+        action, layer = commit_to_action(new.explored, values, proposal, named, settings)
         self.control.state = replace(new, expected=expected)
         error = relative_error(new.utility.error, new.lowest, new.highest)
         self.trace = Trace(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Floats, Ints
+from layla_ref.batch.state import StateOwner
+from layla_ref.batch.team import Observation, Seats, Team
 from layla_ref.choice import uniform_index
 from layla_ref.errors import require
-from layla_ref.state import StateOwner
-from layla_ref.team import Observation, Seats, Team
 
 
 class _Memoryless(StateOwner[tuple[()]]):

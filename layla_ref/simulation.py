@@ -8,12 +8,12 @@ from math import inf
 import numpy as np
 
 from layla_ref.arrays import Floats, Ints
+from layla_ref.batch.state import Snapshot, Stateful, StateOwner, restore_parts, snapshot_parts
+from layla_ref.batch.team import AgentKind, Observation, Seats, Team
 from layla_ref.choice import uniform_index
 from layla_ref.draws import Purpose, RoundDraws, stream
 from layla_ref.errors import require
 from layla_ref.games.normal_form import Game
-from layla_ref.state import Snapshot, Stateful, StateOwner, restore_parts, snapshot_parts
-from layla_ref.team import AgentKind, Observation, Seats, Team
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Round:
 
 
 @dataclass(frozen=True, slots=True)
-class Bench:
+class SeatedTeam:
     """A team, and the run and seat of each of its members."""
 
     team: Team
@@ -55,12 +55,14 @@ class Bench:
     draws: RoundDraws
 
 
-def slipped(joint: Ints, action_counts: Ints, rate: float, slip: Floats, which: Floats) -> Ints:
+def add_action_noise(
+    joint: Ints, action_counts: Ints, rate: float, slip: Floats, which: Floats
+) -> Ints:
     """The actions that take effect under action noise (:clause:`SIM-4`)."""
     return np.where(slip < rate, uniform_index(which, action_counts), joint)
 
 
-def misheard(payoffs: Floats, deviation: float, radius: Floats, angle: Floats) -> Floats:
+def add_payoff_noise(payoffs: Floats, deviation: float, radius: Floats, angle: Floats) -> Floats:
     """The payoffs that agents are told under payoff noise (:clause:`SIM-5`)."""
     normal: Floats = np.sqrt(-2 * np.log1p(-radius)) * np.cos(2 * np.pi * angle)
     return payoffs + deviation * normal
@@ -73,18 +75,18 @@ def observation(last: Round, run: Ints, seat: Ints) -> Observation:
 
 def seat_teams(
     action_counts: tuple[int, ...], kinds: Sequence[AgentKind], seeds: Sequence[int]
-) -> list[Bench]:
+) -> list[SeatedTeam]:
     """Put agents of one kind and action count, from all runs, in one team (:clause:`SIM-3`)."""
     alike: defaultdict[tuple[AgentKind, int], list[int]] = defaultdict(list)
     for seat, kind in enumerate(kinds):
         kind.state_bytes(action_counts, seat)  # refuses a seat that the kind cannot play
         alike[kind, action_counts[seat]].append(seat)
-    return [_bench(action_counts, kind, seats, seeds) for (kind, _), seats in alike.items()]
+    return [_seat_team(action_counts, kind, seats, seeds) for (kind, _), seats in alike.items()]
 
 
-def _bench(
+def _seat_team(
     action_counts: tuple[int, ...], kind: AgentKind, seats: list[int], seeds: Sequence[int]
-) -> Bench:
+) -> SeatedTeam:
     owners = [(seed, seat) for seed in seeds for seat in seats]
 
     def first_draws(purpose: Purpose, count: int) -> Floats:
@@ -92,7 +94,7 @@ def _bench(
 
     run, seat = np.repeat(np.arange(len(seeds)), len(seats)), np.tile(seats, len(seeds))
     team = kind.team(Seats(action_counts, seat, first_draws))
-    return Bench(team, run, seat, RoundDraws(owners, Purpose.ROUNDS, team.draws_per_round))
+    return SeatedTeam(team, run, seat, RoundDraws(owners, Purpose.ROUNDS, team.draws_per_round))
 
 
 class Simulation:
@@ -108,7 +110,7 @@ class Simulation:
         require(len(kinds) == players, f"{len(kinds)} agents cannot fill {players} seats")
         require(len(seeds) > 0 and min(seeds) >= 0, "give at least one seed, and none below 0")
         self.game = game
-        self.benches = seat_teams(game.action_counts, kinds, seeds)
+        self.teams = seat_teams(game.action_counts, kinds, seeds)
         self._noise = noise
         everyone = [(seed, seat) for seed in seeds for seat in range(players)]
         self._noise_draws = RoundDraws(everyone, Purpose.NOISE, 4)
@@ -127,17 +129,17 @@ class Simulation:
         """Play one round of every run (:clause:`SIM-1`)."""
         last, played = self._last.state, self.rounds_played
         joint = np.empty_like(last.joint)
-        for bench in self.benches:
-            seen = observation(last, bench.run, bench.seat) if played else None
-            joint[bench.run, bench.seat] = bench.team.step(seen, bench.draws.at(played))
+        for seated in self.teams:
+            seen = observation(last, seated.run, seated.seat) if played else None
+            joint[seated.run, seated.seat] = seated.team.step(seen, seated.draws.at(played))
         if self._noise == QUIET:
             told = payoffs = self.game.payoffs(joint)
         else:
             slip, which, radius, angle = self._noise_draws.at(played).T.reshape(-1, *joint.shape)
             counts = np.array(self.game.action_counts)
-            joint = slipped(joint, counts, self._noise.action, slip, which)
+            joint = add_action_noise(joint, counts, self._noise.action, slip, which)
             payoffs = self.game.payoffs(joint)
-            told = misheard(payoffs, self._noise.payoff, radius, angle)
+            told = add_payoff_noise(payoffs, self._noise.payoff, radius, angle)
         self._last.state = Round(np.array(played + 1), joint, payoffs, told)
         return self._last.state
 
@@ -150,5 +152,5 @@ class Simulation:
         restore_parts(self._parts(), snapshot)
 
     def _parts(self) -> dict[str, Stateful]:
-        teams = {f"team{place}": bench.team for place, bench in enumerate(self.benches)}
+        teams = {f"team{place}": seated.team for place, seated in enumerate(self.teams)}
         return {"last": self._last, **teams}

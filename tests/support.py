@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from layla_ref.arrays import Entry, Grid
+from layla_ref.batch.state import StateOwner, map_leaves
+from layla_ref.batch.team import Seats
 from layla_ref.draws import stream
 from layla_ref.errors import InputError
-from layla_ref.state import StateOwner, map_leaves
-from layla_ref.team import Seats
 
 EPSILON = 1e-9
 LAST_DRAW = 1 - 2**-53

@@ -8,17 +8,17 @@ from layla_ref.agent import (
     Draws,
     Layer,
     Layla,
-    assessed,
-    committed,
+    commit_to_action,
     has_started,
+    measure_progress,
     named_draws,
     share_missed,
 )
+from layla_ref.batch.state import StateOwner
+from layla_ref.batch.team import Observation
 from layla_ref.settings import Settings
 from layla_ref.social.soccer_n import Proposal
-from layla_ref.state import StateOwner
 from layla_ref.strategy.evolution import BreedingDraws
-from layla_ref.team import Observation
 from layla_ref.utility.exploration import Progress
 from tests.support import LAST_DRAW, NO, YES, assert_close, floats, seats
 
@@ -44,7 +44,7 @@ def control(rounds, error=0.0, judged=0, missed=0.0, explored=False, foresees=Fa
 
 def assess(old, payoff=6.0, predicted=6.0, missed=0.0, settings=SETTINGS):
     seen = Observation(np.array([2, 3]), np.array(payoff))
-    return assessed(old, seen, np.array(predicted), np.array(missed), settings)
+    return measure_progress(old, seen, np.array(predicted), np.array(missed), settings)
 
 
 class Layers(StateOwner):
@@ -65,8 +65,8 @@ class Layers(StateOwner):
         self.log.append(joint)
         return floats([1, 3, 0, 4])
 
-    def step(self, briefing):
-        self.log.append(briefing)
+    def step(self, inputs):
+        self.log.append(inputs)
         return Proposal(np.array([[False, True, True, False]]), floats([9, 1, 2, 9]), ())
 
 
@@ -135,7 +135,7 @@ def test_foresight_needs_a_full_window_of_good_predictions(judged, missed, fores
 @pytest.mark.clause("AGENT-2")
 def test_the_caller_may_reuse_the_array_of_an_observation():
     seen = Observation(np.array([2, 3]), np.array(6.0))
-    new = assessed(control(1), seen, np.array(6.0), np.array(0.0), SETTINGS)
+    new = measure_progress(control(1), seen, np.array(6.0), np.array(0.0), SETTINGS)
     seen.joint[:] = 0
     assert new.previous.tolist() == [2, 3]
 
@@ -162,8 +162,8 @@ def test_the_rounds_in_which_the_upper_layers_start(settings, strategy, judged, 
     team, layers = scripted(replace(settings, min_exploration=3))
     for t in range(5):
         observe(team, [t % 2, 0, t % 2], 5)
-        _, (_, _, learning, _), _, _, briefing = layers.log[-5:]
-        got = learning, team.control.state.strategy.samples, briefing.active, briefing.explored
+        _, (_, _, learning, _), _, _, inputs = layers.log[-5:]
+        got = learning, team.control.state.strategy.samples, inputs.active, inputs.explored
         assert_close(got, ([int(strategy[t])], [int(judged[t])], [int(social[t])], [t >= 2]))
 
 
@@ -175,7 +175,9 @@ def test_the_highest_layer_with_something_to_say_decides(reply, strategic):
     proposal = Proposal(feasible, floats(*[[1, 9, 2, 9, 9]] * 4), ())
     values = floats(*[[0.2, 0.2, 0.1, 0.5, 0]] * 4)
     draws = Draws(np.full(4, LAST_DRAW), randomise, np.full(4, 0.3), None)
-    action, layer = committed(explored, values, proposal, draws, replace(SETTINGS, reply=reply))
+    action, layer = commit_to_action(
+        explored, values, proposal, draws, replace(SETTINGS, reply=reply)
+    )
     assert action.tolist() == [4, 4, 2, strategic]
     assert (
         layer.tolist()
@@ -202,14 +204,14 @@ def test_a_step_passes_the_round_up_through_the_layers():
     assert layers.log[-1].before.tolist() == [first]
     assert observe(team, second, 12).tolist() == [3]
 
-    (seen,), transition, asked, replied_to, briefing = layers.log[5:]
+    (seen,), transition, asked, replied_to, inputs = layers.log[5:]
     values = [[0.125, 0.375, 0, 0.5]]
     assert_close(seen, Observation([second], [12]))
     breeding = BreedingDraws([0.2], [0.3], [0.4], [0.5], [0.6])
     assert_close(transition, ([first], [second], [True], breeding))
     assert_close((asked, replied_to), ([second], [[1, 1, 1]]))
-    assert_close((briefing.before, briefing.now, briefing.values), ([first], [second], values))
-    assert briefing.utility is layers
+    assert_close((inputs.before, inputs.now, inputs.values), ([first], [second], values))
+    assert inputs.utility is layers
 
     trace = team.trace
     assert_close((trace.utility_error, trace.strategy_error), ([(1 + 7) / 2 / 8], [0.5]))

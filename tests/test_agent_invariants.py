@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from layla_ref.agent import Layer, Layla
+from layla_ref.batch.state import flatten, take
+from layla_ref.batch.team import Observation
 from layla_ref.choice import TIE
 from layla_ref.games.normal_form import MAX_PAYOFF
 from layla_ref.social import gains, pom, profile
-from layla_ref.state import flatten, take
 from layla_ref.strategy.rules import fitness
-from layla_ref.team import Observation
 from layla_ref.utility.encoding import Encoding
 from layla_ref.utility.samples import target
 from tests.transcription.comparison import cases
@@ -163,7 +163,7 @@ def gains_are_those_of_the_window(step, history):
         assert within(s0, 0, 1)
         if tables:
             window = [gains.extremes_of(each[group]) for each in tables[first - 1 :]]
-            exact = gains.gain(reduce(gains.merged, window), step.settings.optimism)
+            exact = gains.gain(reduce(gains.merge_extremes, window), step.settings.optimism)
             assert np.array_equal(s0, exact.values)
 
 

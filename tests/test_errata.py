@@ -21,7 +21,7 @@ from layla_ref.social.gains import exact_gains
 from layla_ref.social.prediction import Comparisons, nested_prediction
 from layla_ref.social.profile import frequencies, is_profiled, profile_margin, spread
 from layla_ref.social.soccer2 import update_poms
-from layla_ref.social.soccer_n import pooled
+from layla_ref.social.soccer_n import sum_by_member
 from layla_ref.social.update_unprofiled import update_unprofiled
 from layla_ref.strategy.values import action_values
 from layla_ref.utility.samples import target
@@ -216,7 +216,7 @@ def test_the_agent_compromises_where_both_lose_by_it(reading):
 def test_the_highest_sum_is_not_the_wish_of_most_neighbours():
     scores = np.array([[0.6, 0.5], [0.6, 0.5], [0, 1]])
     assert_array_equal(scores.argmax(axis=1), [0, 0, 1])
-    assert pooled(scores, np.zeros(3, int), np.ones(3, bool), 1).argmax() == 1
+    assert sum_by_member(scores, np.zeros(3, int), np.ones(3, bool), 1).argmax() == 1
 
 
 @pytest.mark.clause("LOAD-1")

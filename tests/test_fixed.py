@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from layla_ref.batch.team import Observation
 from layla_ref.fixed import Constant, UniformRandom
-from layla_ref.team import Observation
 from tests.support import LAST_DRAW, floats, refused, seats
 
 SEATS = seats((2, 5, 5, 5), (1, 2, 3))

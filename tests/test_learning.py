@@ -21,17 +21,17 @@ def errors_when_exploration_ends(game, seeds, cases=200):
     """Each agent's mean error on fresh joint actions, and that of the best constant, as shares."""
     kind = Layla(Settings(ranks=2))  # the POMs play no part here, so they are kept small
     simulation = Simulation(game, [kind] * game.players, seeds)
-    (bench,) = simulation.benches
-    team, members = bench.team, np.arange(len(bench.seat))
+    (seated,) = simulation.teams
+    team, members = seated.team, np.arange(len(seated.seat))
     joints = np.random.default_rng(0).integers(2**game.resources, size=(cases, game.players))
-    truth = game.payoffs(joints)[:, bench.seat]
+    truth = game.payoffs(joints)[:, seated.seat]
     error = np.full(len(members), np.nan)
     while np.isnan(error).any():
         simulation.step()
         ended = team.control.state.explored & np.isnan(error)
         if ended.any():
             estimates = [
-                team.utility.replies(np.tile(joint, (len(members), 1)))[members, joint[bench.seat]]
+                team.utility.replies(np.tile(joint, (len(members), 1)))[members, joint[seated.seat]]
                 for joint in joints
             ]
             error[ended] = np.abs(estimates - truth).mean(axis=0)[ended]

@@ -5,11 +5,11 @@ from math import exp, inf, nan
 import numpy as np
 import pytest
 
+from layla_ref.batch.state import StateOwner
 from layla_ref.draws import Purpose, stream
 from layla_ref.fixed import Constant, UniformRandom
 from layla_ref.games.normal_form import FunctionGame
-from layla_ref.simulation import Noise, Simulation, misheard, slipped
-from layla_ref.state import StateOwner
+from layla_ref.simulation import Noise, Simulation, add_action_noise, add_payoff_noise
 from tests.support import assert_close, floats, refused
 
 GAME = FunctionGame((3, 5, 3), lambda a: [a[0] + 0.5, 10 * a[1], 100 * a[2] + a[0]])
@@ -58,7 +58,7 @@ def test_a_round_pays_the_joint_action():
 def test_an_agent_is_told_the_last_joint_action_and_its_own_payoff(noise):
     simulation = Simulation(GAME, [Spy(), Constant(4), Spy()], [7, 3], noise)
     first, _ = play(simulation, 2)
-    (nothing, _), (seen, _) = simulation.benches[0].team.told
+    (nothing, _), (seen, _) = simulation.teams[0].team.told
     assert nothing is None
     assert_close(seen.joint, first.joint[[0, 0, 1, 1]])
     assert_close(seen.payoff, first.told[[0, 0, 1, 1], [0, 2, 0, 2]])
@@ -68,7 +68,7 @@ def test_an_agent_is_told_the_last_joint_action_and_its_own_payoff(noise):
 def test_a_team_has_one_action_count_and_each_member_its_own_streams():
     simulation = Simulation(GAME, [Spy()] * 3, [7, 3])
     play(simulation, 2)
-    outer, middle = (bench.team for bench in simulation.benches)
+    outer, middle = (seated.team for seated in simulation.teams)
     assert (outer.seats.seat.tolist(), middle.seats.seat.tolist()) == ([0, 2, 0, 2], [1, 1])
     assert outer.seats.action_counts == (3, 5, 3)
     owners = [(7, 0), (7, 2), (3, 0), (3, 2)]
@@ -103,7 +103,9 @@ def test_a_society_that_cannot_play_is_refused(kinds, seeds, message):
 @pytest.mark.clause("SIM-4")
 def test_an_action_slips_only_below_the_rate():
     slip, which = floats(0.24, 0.25, 0), floats(0.9, 0.9, 0.5)
-    assert slipped(np.array([0, 1, 0]), np.array([3, 5, 4]), 0.25, slip, which).tolist() == [
+    assert add_action_noise(
+        np.array([0, 1, 0]), np.array([3, 5, 4]), 0.25, slip, which
+    ).tolist() == [
         2,
         1,
         2,
@@ -113,7 +115,7 @@ def test_an_action_slips_only_below_the_rate():
 @pytest.mark.clause("SIM-5")
 def test_payoff_noise_is_the_box_muller_transform():
     radius = np.full(3, 1 - exp(-4.5))  # three standard deviations
-    assert_close(misheard(floats(1, 1, 1), 2, radius, floats(0, 1 / 6, 0.5)), [7, 4, -5])
+    assert_close(add_payoff_noise(floats(1, 1, 1), 2, radius, floats(0, 1 / 6, 0.5)), [7, 4, -5])
 
 
 @pytest.mark.clause("SIM-4", "SIM-5")

@@ -78,7 +78,7 @@ def test_every_layer_gets_to_decide_and_social_choices_are_feasible():
     actions(simulation, 1)
     for _ in range(16):
         simulation.step()
-        trace = simulation.benches[0].team.trace
+        trace = simulation.teams[0].team.trace
         layers |= set(trace.layer.tolist())
         assert trace.proposal.feasible[range(6), trace.action][trace.layer == Layer.SOCIAL].all()
     assert layers == set(Layer)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Floats, Ints
+from layla_ref.batch.state import Snapshot, Stateful, StateOwner, restore_parts, snapshot_parts
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.errors import require
 from layla_ref.fixed import Constant
-from layla_ref.state import Snapshot, Stateful, StateOwner, restore_parts, snapshot_parts
-from layla_ref.team import AgentKind, Observation, Seats
 
 
 @dataclass(frozen=True)

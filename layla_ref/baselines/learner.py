@@ -7,9 +7,16 @@ from typing import Generic
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.batch.state import (
+    Snapshot,
+    Stateful,
+    StateOwner,
+    Tree,
+    restore_parts,
+    snapshot_parts,
+)
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import TIE, uniform_index
-from layla_ref.state import Snapshot, Stateful, StateOwner, Tree, restore_parts, snapshot_parts
-from layla_ref.team import Observation, Seats
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from layla_ref.arrays import Ints
+from layla_ref.batch.team import Seats
 from layla_ref.errors import require
-from layla_ref.team import Seats
 
 Memory: TypeAlias = Literal["auto", "joint", "own", "none"]
 """A learner's state: the last joint action, its own part of that, or nothing."""

@@ -8,8 +8,8 @@ from layla_ref.arrays import Floats, Ints
 from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
 from layla_ref.baselines.limits import check_limits
 from layla_ref.baselines.memory import Memory, View, state_count
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import weighted_index
-from layla_ref.team import Observation, Seats
 
 
 @dataclass(frozen=True, kw_only=True)

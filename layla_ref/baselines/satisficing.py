@@ -7,8 +7,8 @@ import numpy as np
 from layla_ref.arrays import Floats, Ints
 from layla_ref.baselines.learner import Learner
 from layla_ref.baselines.limits import check_limits
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import TIE, uniform_index
-from layla_ref.team import Observation, Seats
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Floats, Ints
+from layla_ref.batch.state import StateOwner
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.errors import require
-from layla_ref.state import StateOwner
-from layla_ref.team import Observation, Seats
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,8 @@ from layla_ref.baselines.learner import Learner, evenly, exploring, fading, gree
 from layla_ref.baselines.limits import check_limits
 from layla_ref.baselines.memory import Memory, View, state_count
 from layla_ref.baselines.q_learning import QTable, back_up, empty_table
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import TIE, weighted_index
-from layla_ref.team import Observation, Seats
 
 
 @dataclass(frozen=True, kw_only=True)

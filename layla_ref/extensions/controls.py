@@ -7,6 +7,8 @@ from functools import cache
 import numpy as np
 
 from layla_ref.arrays import Bools, Entry, Floats, Grid, Ints, Own, Peer, swapped, value_at
+from layla_ref.batch.state import StateOwner
+from layla_ref.batch.team import Links, Observation, Seats
 from layla_ref.choice import TIE, uniform_index
 from layla_ref.draws import Purpose
 from layla_ref.games.load import LoadGame, accessed
@@ -15,11 +17,9 @@ from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs
 from layla_ref.social.gains import Extremes, exact_gains, gain
 from layla_ref.social.prediction import Comparisons
-from layla_ref.social.soccer_n import Briefing, Proposal, SocialEngine, SocialFactory, proposal
-from layla_ref.state import StateOwner
+from layla_ref.social.soccer_n import Proposal, SocialEngine, SocialFactory, SocialInput, proposal
 from layla_ref.strategy.engine import StrategyFactory
 from layla_ref.strategy.evolution import BreedingDraws
-from layla_ref.team import Links, Observation, Seats
 from layla_ref.utility.model import UtilityFactory, UtilityModel
 
 
@@ -189,7 +189,7 @@ class NoSocial(StateOwner[tuple[()]]):
         self.state = ()
         self._nothing = proposal((), seats.size, seats.actions)
 
-    def step(self, briefing: Briefing) -> Proposal:
+    def step(self, inputs: SocialInput) -> Proposal:
         """The empty proposal."""
         return self._nothing
 

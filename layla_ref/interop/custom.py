@@ -15,14 +15,14 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Grid, Ints, Own, Peer
+from layla_ref.batch.state import Snapshot
+from layla_ref.batch.team import Links, Observation, Seats, Team
 from layla_ref.draws import Purpose
 from layla_ref.errors import InputError, require
 from layla_ref.games.normal_form import MAX_PAYOFF
 from layla_ref.interop.roles import Agent, Resumable, Seat, Strategy, Utility, is_action, is_payoff
-from layla_ref.state import Snapshot
 from layla_ref.strategy.engine import StrategyFactory
 from layla_ref.strategy.evolution import BreedingDraws
-from layla_ref.team import Links, Observation, Seats, Team
 from layla_ref.utility.model import UtilityFactory
 
 __all__ = [

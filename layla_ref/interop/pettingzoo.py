@@ -7,11 +7,11 @@ from typing import Generic, Protocol, SupportsFloat, TypeVar
 import numpy as np
 
 from layla_ref.arrays import Floats, Ints
+from layla_ref.batch.team import AgentKind
 from layla_ref.errors import InputError, require
 from layla_ref.games.normal_form import Game
 from layla_ref.interop.player import Player
 from layla_ref.interop.roles import is_action
-from layla_ref.team import AgentKind
 
 try:
     from gymnasium.spaces import Discrete, MultiDiscrete

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from layla_ref.arrays import Floats
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.draws import Purpose, RoundDraws, stream
 from layla_ref.errors import InputError, require
 from layla_ref.games.normal_form import MAX_PAYOFF, check_action_counts
 from layla_ref.interop.roles import is_action, is_payoff
-from layla_ref.team import AgentKind, Observation, Seats
 
 MAX_STATE_BYTES = 4 * 10**9
 """The most memory that one player may need."""

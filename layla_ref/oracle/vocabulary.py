@@ -10,13 +10,13 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 from pydantic_core import to_json, to_jsonable_python
 
 from layla_ref.arrays import Bits, Entry, Floats, Grid, Ints
+from layla_ref.batch.state import map_leaves
+from layla_ref.batch.team import Seats
 from layla_ref.games.normal_form import MAX_PAYOFF
 from layla_ref.oracle.dice import Dice, Shape
 from layla_ref.oracle.forms import Array, FormError, Json, Leaf, Sizes
 from layla_ref.oracle.tolerances import Quantity
 from layla_ref.settings import Settings
-from layla_ref.state import map_leaves
-from layla_ref.team import Seats
 from layla_ref.utility.encoding import width
 
 Tree = TypeVar("Tree")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
+from layla_ref.batch.state import select
 from layla_ref.choice import TIE
-from layla_ref.state import select
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ def extremes_of(payoffs: Grid[Own, Peer]) -> Extremes:
     return Extremes(advantage, advantage, lowest, by_peer.max(axis=0))
 
 
-def merged(first: Extremes, second: Extremes) -> Extremes:
+def merge_extremes(first: Extremes, second: Extremes) -> Extremes:
     """The extremes over the contexts of both (:clause:`GAIN-1`)."""
     return Extremes(
         np.minimum(first.mingain, second.mingain),
@@ -81,7 +81,7 @@ def empty_memory(batch: tuple[int, ...], own: int, peer: int) -> GainMemory:
 def update_gm(memory: GainMemory, payoffs: Grid[Own, Peer]) -> GainMemory:
     """UPDATEGM: take in the estimated payoffs of one more context (:clause:`GAIN-4`)."""
     contexts, seen = memory.contexts + 1, extremes_of(payoffs)
-    older, newer = memory.older, merged(memory.newer, seen)
+    older, newer = memory.older, merge_extremes(memory.newer, seen)
     if (new_epoch := np.bitwise_count(contexts) == 1).any():
         older = select(contexts == 1, seen, select(new_epoch, memory.newer, older))
         newer = select(new_epoch, seen, newer)
@@ -90,4 +90,4 @@ def update_gm(memory: GainMemory, payoffs: Grid[Own, Peer]) -> GainMemory:
 
 def running_gains(memory: GainMemory, optimism: float) -> Grid[Own, Peer]:
     """The gains over the remembered contexts (:clause:`GAIN-4`)."""
-    return gain(merged(memory.older, memory.newer), optimism)
+    return gain(merge_extremes(memory.older, memory.newer), optimism)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from layla_ref.arrays import Floats
+from layla_ref.batch.team import Links, Seats
 from layla_ref.draws import Purpose
 from layla_ref.errors import require
 from layla_ref.settings import Neighbourhood
-from layla_ref.team import Links, Seats
 
 
 def ring(seat: int, players: int, size: int) -> list[int]:
@@ -21,7 +21,7 @@ def random_peers(seat: int, size: int, draws: Floats) -> list[int]:
     return sorted(peers[:size])
 
 
-def listed(seat: int, players: int, lists: tuple[tuple[int, ...], ...]) -> list[int]:
+def listed_peers(seat: int, players: int, lists: tuple[tuple[int, ...], ...]) -> list[int]:
     """One seat's own list, if it is a non-empty set of its peers (:clause:`NBR-3`)."""
     require(
         len(lists) == players,
@@ -42,7 +42,7 @@ def neighbours_of(seat: int, rule: Neighbourhood, size: int, draws: Floats) -> l
     """One seat's neighbours in rising order, given a draw for each seat (:clause:`NBR-4`)."""
     players = len(draws)
     if isinstance(rule, tuple):
-        return listed(seat, players, rule)
+        return listed_peers(seat, players, rule)
     if rule == "random":
         return random_peers(seat, size, draws)
     return ring(seat, players, players - 1 if rule == "complete" else min(size, players - 1))

@@ -80,14 +80,16 @@ def given_order(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     return chance, x_wins / chance, y_loses / chance
 
 
-def shifted(x: Floats, y: Floats, delta: Floats) -> tuple[Floats, Floats]:
+def shift_ranks(x: Floats, y: Floats, delta: Floats) -> tuple[Floats, Floats]:
     """Two rank distributions after evidence of strength delta for x > y (:clause:`POM-4`)."""
     chance, qx, qy = given_order(x, y)
     weight = np.minimum(delta[..., None], np.maximum(1 - chance, 0))
-    return flushed((1 - weight) * x + weight * qx), flushed((1 - weight) * y + weight * qy)
+    return flush_negligible((1 - weight) * x + weight * qx), flush_negligible(
+        (1 - weight) * y + weight * qy
+    )
 
 
-def flushed(ranks: Floats) -> Floats:
+def flush_negligible(ranks: Floats) -> Floats:
     """The distribution without its negligible probabilities (:clause:`POM-5`)."""
     return ranks * (ranks >= NEGLIGIBLE)
 
@@ -108,4 +110,4 @@ def add(
     for start in range(0, len(strengths), size):
         part = slice(start, start + size)
         x, y = tuple(xs[:, part]), tuple(ys[:, part])
-        pom.p[x], pom.p[y] = shifted(pom.p[x], pom.p[y], strengths[part])
+        pom.p[x], pom.p[y] = shift_ranks(pom.p[x], pom.p[y], strengths[part])

@@ -17,7 +17,7 @@ class Comparisons:
     s3: Grid[Peer, Own]
 
 
-def normalised(weights: Floats) -> Floats:
+def normalise(weights: Floats) -> Floats:
     """Weights as a distribution; uniform if there is next to no weight (:clause:`PRED-1`)."""
     total = weights.sum(axis=-1, keepdims=True)
     return ratio(weights, total, total > IMPOSSIBLE, 1 / weights.shape[-1])
@@ -27,9 +27,9 @@ def nested_prediction(above: Comparisons, own_frequency: Floats) -> Grid[Own, Pe
     """The paper's E(k), as one row that stands for every own action (:clause:`PRED-1`)."""
     peer_as_imagined = np.matvec(above.s3.values, own_frequency)
     own_as_imagined = np.matvec(above.s2.values, peer_as_imagined)
-    return Grid(normalised(np.matvec(above.s1.values, own_as_imagined))[..., None, :])
+    return Grid(normalise(np.matvec(above.s1.values, own_as_imagined))[..., None, :])
 
 
 def conditional_prediction(s1_above: Grid[Peer, Own], prior: Floats) -> Grid[Own, Peer]:
     """The slides' E(k | l), given a prior weight for each k (:clause:`PRED-2`)."""
-    return Grid(normalised(s1_above.values.mT * prior[..., None, :]))
+    return Grid(normalise(s1_above.values.mT * prior[..., None, :]))

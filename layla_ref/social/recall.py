@@ -3,8 +3,8 @@
 import numpy as np
 
 from layla_ref.arrays import Bools, Column, Entry, Floats, Grid, Ints, Row
+from layla_ref.batch.state import take
 from layla_ref.social.pom import Pom, comparisons
-from layla_ref.state import take
 
 _CHEAP_TO_COPY = 128 * 1024
 

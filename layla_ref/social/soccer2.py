@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Bools, Entry, Floats, Grid, Own, Peer
+from layla_ref.batch.state import select
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs
 from layla_ref.social.decide import (
@@ -20,7 +21,6 @@ from layla_ref.social.prediction import Comparisons, conditional_prediction, nes
 from layla_ref.social.profile import frequencies, update_action_probs
 from layla_ref.social.update_profiled import update_profiled_full, update_profiled_weighted
 from layla_ref.social.update_unprofiled import update_unprofiled
-from layla_ref.state import select
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def update_poms(
         update(beliefs, now, before, delta * both)
 
 
-def predicted(beliefs: Beliefs, above: Comparisons, settings: Settings) -> Grid[Own, Peer]:
+def predict_peer(beliefs: Beliefs, above: Comparisons, settings: Settings) -> Grid[Own, Peer]:
     """The peer's next move, as the dialect predicts it (:clause:`S2-3`)."""
     if settings.dialect == "paper":
         return nested_prediction(above, frequencies(beliefs.own_counts))
@@ -88,7 +88,7 @@ def appraised(
 ) -> Appraisal:
     """The socially feasible actions toward one peer, and their scores (:clause:`S2-3`)."""
     gains = running_gains(beliefs.s0, settings.optimism)
-    prediction = predicted(beliefs, above, settings)
+    prediction = predict_peer(beliefs, above, settings)
     expected = expected_gain(prediction, gain_terms(gains, now, settings.gain_reading))
     margin = slack(values, expected, settings.compromise)
     paper = settings.dialect == "paper"

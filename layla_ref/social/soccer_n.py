@@ -7,6 +7,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from layla_ref.arrays import Bools, Entry, Floats, Ints, Own, Peer, same_entry, swapped
+from layla_ref.batch.state import Snapshot, Stateful, StateOwner
+from layla_ref.batch.team import Links, Seats
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs, empty_beliefs
 from layla_ref.social.neighbourhood import link_groups
@@ -14,13 +16,11 @@ from layla_ref.social.prediction import Comparisons
 from layla_ref.social.profile import is_profiled, profile_margin
 from layla_ref.social.recall import Recall
 from layla_ref.social.soccer2 import Appraisal, appraised, recorded, update_poms
-from layla_ref.state import Snapshot, Stateful, StateOwner
-from layla_ref.team import Links, Seats
 from layla_ref.utility.model import UtilityModel
 
 
 @dataclass(frozen=True, slots=True)
-class Briefing:
+class SocialInput:
     """What the lower layers tell the social layer in a round."""
 
     before: Ints
@@ -57,14 +57,14 @@ class Proposal:
 class SocialModel(Stateful, Protocol):
     """The top layer, for the members of a team (:clause:`AGENT-6`)."""
 
-    def step(self, briefing: Briefing) -> Proposal:
+    def step(self, inputs: SocialInput) -> Proposal:
         """Learn from the round and propose actions. An empty proposal defers to the layer below."""
 
 
 SocialFactory: TypeAlias = Callable[[Seats, Settings], SocialModel]
 
 
-def pooled(per_link: Floats | Bools, owner: Ints, consulted: Bools, members: int) -> Floats:
+def sum_by_member(per_link: Floats | Bools, owner: Ints, consulted: Bools, members: int) -> Floats:
     """Each member's sum over the neighbours that it consults (:clause:`SN-2`)."""
     actions = per_link.shape[-1]
     cell = owner[:, None] * actions + np.arange(actions)
@@ -77,8 +77,12 @@ def proposal(groups: tuple[GroupTrace, ...], members: int, actions: int) -> Prop
     votes, scores = np.zeros((2, members, actions))
     for group in groups:
         if group.appraisal is not None:
-            votes += pooled(group.appraisal.feasible, group.links.owner, group.consulted, members)
-            scores += pooled(group.appraisal.scores, group.links.owner, group.consulted, members)
+            votes += sum_by_member(
+                group.appraisal.feasible, group.links.owner, group.consulted, members
+            )
+            scores += sum_by_member(
+                group.appraisal.scores, group.links.owner, group.consulted, members
+            )
     return Proposal(votes > 0, scores, groups)
 
 
@@ -103,9 +107,9 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
         super().restore(snapshot)
         self._recalls = self._new_recalls()
 
-    def step(self, briefing: Briefing) -> Proposal:
+    def step(self, inputs: SocialInput) -> Proposal:
         """Run SOCCER-2 for every link, and pool the results (:clause:`SN-1`)."""
-        steps = [self._soccer2(group, briefing) for group in range(len(self.groups))]
+        steps = [self._soccer2(group, inputs) for group in range(len(self.groups))]
         self.state = tuple(beliefs for beliefs, _ in steps)
         return proposal(tuple(trace for _, trace in steps), self.seats.size, self.seats.actions)
 
@@ -124,11 +128,11 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
             for beliefs in self.state
         ]
 
-    def _soccer2(self, group: int, briefing: Briefing) -> tuple[Beliefs, GroupTrace]:
+    def _soccer2(self, group: int, inputs: SocialInput) -> tuple[Beliefs, GroupTrace]:
         links, settings = self.groups[group], self.settings
-        now, before = self._pair(briefing.now, links), self._pair(briefing.before, links)
-        active, explored = briefing.active[links.owner], briefing.explored[links.owner]
-        payoffs = briefing.utility.table(briefing.now, links)
+        now, before = self._pair(inputs.now, links), self._pair(inputs.before, links)
+        active, explored = inputs.active[links.owner], inputs.explored[links.owner]
+        payoffs = inputs.utility.table(inputs.now, links)
         beliefs = recorded(self.state[group], now, payoffs, active)
         margin = profile_margin(
             beliefs.peer_counts, settings.profile_threshold, settings.profile_evidence
@@ -141,7 +145,7 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
         consulted, appraisal = profiled & explored, None
         if consulted.any():
             above = self.compare(group, beliefs, now)
-            appraisal = appraised(beliefs, above, now, briefing.values[links.owner], settings)
+            appraisal = appraised(beliefs, above, now, inputs.values[links.owner], settings)
         return beliefs, GroupTrace(links, margin, consulted, appraisal)
 
     def _pair(self, joint: Ints, links: Links) -> Entry[Own, Peer]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from layla_ref.arrays import Bits, Bools, Floats, Ints, batch_index
 from layla_ref.choice import best, uniform_index, weighted_index
-from layla_ref.strategy.nearest import Outlook
-from layla_ref.strategy.rules import WILDCARD, Population, bit_count, fitness, judged
+from layla_ref.strategy.nearest import Match
+from layla_ref.strategy.rules import WILDCARD, Population, bit_count, fitness, judge_rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ def weakest(population: Population, among: Bools) -> Ints:
     return np.asarray(best(-fitness(population), among).argmax(axis=-1))
 
 
-def replaced(population: Population, slot: Ints, genes: Bits, successes: int) -> Population:
+def replace_rule(population: Population, slot: Ints, genes: Bits, successes: int) -> Population:
     """Put a rule with so many flawless trials in a slot (:clause:`EVO-4`)."""
     new = Population(
         population.genes.copy(),
@@ -68,18 +68,18 @@ def replaced(population: Population, slot: Ints, genes: Bits, successes: int) ->
     return new
 
 
-def tested(view: Outlook, outcome: Bits) -> tuple[Population, Bools]:
+def score_forecast(view: Match, outcome: Bits) -> tuple[Population, Bools]:
     """Judge the closest rules, and say whether their forecast was wrong (:clause:`EVO-5`)."""
     wrong = (view.forecast != outcome).any(axis=-1)
-    return judged(view.population, view.closest, outcome), np.asarray(wrong)
+    return judge_rules(view.population, view.closest, outcome), np.asarray(wrong)
 
 
-def bred(
+def breed_rule(
     population: Population, situation: Bits, outcome: Bits, draws: BreedingDraws, rate: float
 ) -> Population:
     """After a wrong forecast, adopt the transition and one offspring (:clause:`EVO-5`)."""
     first = weakest(population, np.ones_like(population.used))
-    population = replaced(population, first, np.concat([situation, outcome], axis=-1), 1)
+    population = replace_rule(population, first, np.concat([situation, outcome], axis=-1), 1)
     child = offspring(population, situation, draws, rate)
     others = np.arange(population.used.shape[-1]) != first[..., None]
-    return replaced(population, weakest(population, others), child, 0)
+    return replace_rule(population, weakest(population, others), child, 0)

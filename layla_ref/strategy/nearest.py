@@ -10,7 +10,7 @@ from layla_ref.strategy.rules import Population, bit_count, distance, fitness
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class Match:
     """What a population makes of a situation."""
 
     population: Population
@@ -31,7 +31,7 @@ def forecast(population: Population, closest: Bools, situation: Bits) -> Bits:
     return np.where(closest.any(axis=-1, keepdims=True), consequent, situation)
 
 
-def outlook(population: Population, situation: Bits) -> Outlook:
+def match_rules(population: Population, situation: Bits) -> Match:
     """The closest rules and their forecast (:clause:`NEAR-1`, :clause:`NEAR-2`)."""
     closest = nearest(population, situation)
-    return Outlook(population, situation, closest, forecast(population, closest, situation))
+    return Match(population, situation, closest, forecast(population, closest, situation))

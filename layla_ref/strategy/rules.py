@@ -53,7 +53,7 @@ def fitness(population: Population) -> Floats:
     return population.used * (population.hits + bits) / (bits * (population.trials + 2))
 
 
-def judged(population: Population, which: Bools, outcome: Bits) -> Population:
+def judge_rules(population: Population, which: Bools, outcome: Bits) -> Population:
     """Score the consequents of some rules against what happened (:clause:`RULE-4`)."""
     right = _count(population.genes[..., bit_count(population) :] == outcome[..., None, :])
     trials, hits = population.trials + which, population.hits + which * right

@@ -5,28 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
+from layla_ref.batch.state import StateOwner, select, take
+from layla_ref.batch.team import Links, Observation, Seats
 from layla_ref.draws import Purpose
 from layla_ref.games.normal_form import joint_actions
 from layla_ref.settings import Settings
-from layla_ref.state import StateOwner, select, take
-from layla_ref.team import Links, Observation, Seats
 from layla_ref.utility.encoding import Encoding
 from layla_ref.utility.network import (
     Network,
     Weights,
     forward,
     gradient,
+    network_inputs,
     new_network,
-    signals,
-    trained,
+    train_network,
 )
 from layla_ref.utility.samples import (
     Samples,
-    lesson,
-    lesson_is_due,
+    minibatch,
     no_samples,
     payoff_of,
     remember,
+    training_is_due,
 )
 
 _FITS_IN_CACHE = 2**18
@@ -73,12 +73,12 @@ class UtilityEngine(StateOwner[Estimate]):
         """Predict the round, remember it, and train if a lesson is due (:clause:`UE-1`)."""
         network, old, settings = self.state.network, self.state.samples, self._settings
         bits, length = self._code.encode(observation.joint), self._code.length
-        output = forward(network.weights, signals(bits[:, None], length))[:, 0]
+        output = forward(network.weights, network_inputs(bits[:, None], length))[:, 0]
         samples = remember(old, bits, observation.payoff)
-        if (due := lesson_is_due(samples.rounds, settings.training_ramp)).any():
-            cases, targets = lesson(samples, settings.lesson_size)
-            slope, _ = gradient(network.weights, signals(cases, length), targets)
-            network = select(due, trained(network, slope, settings.learning_rate), network)
+        if (due := training_is_due(samples.rounds, settings.training_ramp)).any():
+            cases, targets = minibatch(samples, settings.lesson_size)
+            slope, _ = gradient(network.weights, network_inputs(cases, length), targets)
+            network = select(due, train_network(network, slope, settings.learning_rate), network)
         self.state = Estimate(network, samples)
         return payoff_of(output, old.low, old.high)
 
@@ -98,8 +98,10 @@ class UtilityEngine(StateOwner[Estimate]):
         if peer_actions not in self._variations:
             pair = (self._actions, peer_actions)
             bits = Encoding(pair).encode(joint_actions(pair).reshape(-1, 2))
-            self._variations[peer_actions] = signals(bits, length)
-        smaller = restricted(weights, signals(self._code.encode(joint), length), member, free)
+            self._variations[peer_actions] = network_inputs(bits, length)
+        smaller = restricted(
+            weights, network_inputs(self._code.encode(joint), length), member, free
+        )
         cases = self._variations[peer_actions]
         size = 1 + _FITS_IN_CACHE // (len(cases) * self._settings.hidden_units)
         parts = (take(smaller, slice(start, start + size)) for start in range(0, len(member), size))

@@ -16,7 +16,7 @@ class Progress:
     error: Floats
 
 
-def tracked(progress: Progress, error: Floats, window: int) -> Progress:
+def track_error(progress: Progress, error: Floats, window: int) -> Progress:
     """The mean error at first, then an average that forgets (:clause:`EXPL-1`)."""
     samples = progress.samples + 1
     return Progress(

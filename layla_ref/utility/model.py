@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Protocol, TypeAlias
 
 from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
-from layla_ref.state import Stateful
-from layla_ref.team import Links, Observation, Seats
+from layla_ref.batch.state import Stateful
+from layla_ref.batch.team import Links, Observation, Seats
 
 
 class UtilityModel(Stateful, Protocol):

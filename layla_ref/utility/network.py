@@ -49,7 +49,7 @@ def new_network(draws: Floats) -> Network:
     return Network(Weights(INITIAL_SPREAD * (draws - 0.5), zero.output, zero.bias), zero)
 
 
-def signals(bits: Bits, length: int) -> Floats:
+def network_inputs(bits: Bits, length: int) -> Floats:
     """Bits of a code of this length as inputs, then a 1 for the biases (:clause:`NET-2`)."""
     inputs = np.ones((*bits.shape[:-1], bits.shape[-1] + 1))
     inputs[..., :-1] = (2 * bits - 1) / sqrt(max(length, 1))
@@ -100,19 +100,21 @@ def gradient(weights: Weights, inputs: Floats, targets: Floats) -> tuple[Weights
     return Weights(*shaped), outputs
 
 
-def descended(weight: Floats, squares: Floats, slope: Floats, rate: float) -> tuple[Floats, Floats]:
+def adagrad_step(
+    weight: Floats, squares: Floats, slope: Floats, rate: float
+) -> tuple[Floats, Floats]:
     """A step down the gradient, which is smaller after larger ones (:clause:`NET-4`)."""
     squares = squares + slope * slope
     return weight - rate * slope / np.sqrt(squares + DAMPING), squares
 
 
-def trained(network: Network, slope: Weights, rate: float) -> Network:
+def train_network(network: Network, slope: Weights, rate: float) -> Network:
     """The network after one step of every weight (:clause:`NET-4`)."""
     old, past = network.weights, network.squares
     weights, squares = zip(
-        descended(old.hidden, past.hidden, slope.hidden, rate),
-        descended(old.output, past.output, slope.output, rate),
-        descended(old.bias, past.bias, slope.bias, rate),
+        adagrad_step(old.hidden, past.hidden, slope.hidden, rate),
+        adagrad_step(old.output, past.output, slope.output, rate),
+        adagrad_step(old.bias, past.bias, slope.bias, rate),
         strict=True,
     )
     return Network(Weights(*weights), Weights(*squares))

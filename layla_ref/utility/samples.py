@@ -47,22 +47,22 @@ def remember(samples: Samples, bits: Bits, payoff: Floats) -> Samples:
     return Samples(rounds, samples.bits, samples.payoff, low, high)
 
 
-def lesson_is_due(rounds: Ints, ramp: int) -> Bools:
+def training_is_due(rounds: Ints, ramp: int) -> Bools:
     """After every round at first, and more rarely as a round adds less (:clause:`SAMPLE-4`)."""
     return np.asarray(rounds % np.minimum(1 + rounds // ramp, _LONGEST_INTERVAL) == 0)
 
 
-def lesson_slots(rounds: Ints, slots: int, size: int) -> Ints:
+def minibatch_slots(rounds: Ints, slots: int, size: int) -> Ints:
     """The newest sample, then others spread by the golden ratio (:clause:`SAMPLE-2`)."""
     rounds = rounds[..., None]
     turn = (rounds * size + np.arange(1, size)) * _GOLDEN % _TURN
     return np.concat([slot_of(rounds, slots), turn * np.minimum(rounds, slots) // _TURN], axis=-1)
 
 
-def lesson(samples: Samples, size: int) -> tuple[Bits, Floats]:
+def minibatch(samples: Samples, size: int) -> tuple[Bits, Floats]:
     """The codes and targets for one training step (:clause:`SAMPLE-2`, :clause:`SAMPLE-3`)."""
     members = (axis[..., None] for axis in batch_index(samples.rounds.shape))
-    slot = (*members, lesson_slots(samples.rounds, samples.payoff.shape[-1], size))
+    slot = (*members, minibatch_slots(samples.rounds, samples.payoff.shape[-1], size))
     targets = target(samples.payoff[slot], samples.low[..., None], samples.high[..., None])
     return samples.bits[slot], targets
 

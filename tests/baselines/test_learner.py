@@ -83,5 +83,5 @@ def test_the_defaults_play_each_load_game_in_the_memory_that_they_claim(kind, si
     simulation = Simulation(game, [kind] * game.players, [0])
     for _ in range(12):
         simulation.step()
-    held = sum(leaf.nbytes for leaf in simulation.benches[0].team.snapshot().values())
+    held = sum(leaf.nbytes for leaf in simulation.teams[0].team.snapshot().values())
     assert held / game.players == pytest.approx(kind.state_bytes(game.action_counts, 0), rel=0.25)

@@ -77,7 +77,7 @@ def test_most_runs_of_self_play_reach_mutual_cooperation():
 def test_it_learns_a_mixed_security_strategy_and_earns_its_level():
     simulation = Simulation(BIASED_PENNIES, [MQubed(), FictitiousPlay()], range(10))
     payoffs = [simulation.step().payoffs[:, 0] for _ in range(2000)]
-    team = simulation.benches[0].team
+    team = simulation.teams[0].team
     assert team.knowledge.safety.strategy[:, 0] == pytest.approx(1 / 3)
     assert team.knowledge.safety.level + team.gauge.origin == pytest.approx(1 / 3)
     assert np.mean(payoffs[-1000:]) > 1 / 3 - 0.05

@@ -3,9 +3,9 @@ import pytest
 
 from layla_ref.baselines import FictitiousPlay, MQubed, QLearning, WolfPhc
 from layla_ref.baselines.memory import View, resolved, state_count
+from layla_ref.batch.team import Seats
 from layla_ref.errors import InputError
 from layla_ref.games.normal_form import joint_actions
-from layla_ref.team import Seats
 
 pytestmark = pytest.mark.clause("RIVAL-4")
 

@@ -39,6 +39,6 @@ def test_against_tit_for_tat_the_values_solve_the_bellman_equation(discount, coo
     simulation = Simulation(prisoners_dilemma(), [kind, TitForTat()], [0])
     for _ in range(1200):
         simulation.step()
-    team = simulation.benches[0].team
+    team = simulation.teams[0].team
     after_cooperation = team.knowledge.values[0, 0] + team.gauge.origin
     assert after_cooperation == pytest.approx([cooperate, defect], abs=1e-4)

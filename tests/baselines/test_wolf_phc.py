@@ -56,6 +56,6 @@ def test_learning_fast_when_losing_brings_the_policies_to_the_mixed_equilibrium(
         simulation = Simulation(BIASED_PENNIES, [kind] * 2, range(20))
         for _ in range(5000):
             simulation.step()
-        return np.abs(simulation.benches[0].team.knowledge.policy[:, 0, 0] - 1 / 3).mean()
+        return np.abs(simulation.teams[0].team.knowledge.policy[:, 0, 0] - 1 / 3).mean()
 
     assert distance(lose_ratio=4) < 0.06 < distance(lose_ratio=1)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from layla_ref.cli.analysis_text import analysis_text
+from layla_ref.analysis.findings import analyse
+from layla_ref.analysis.text import analysis_text
 from layla_ref.cli.main import app
 from layla_ref.errors import InputError
+from layla_ref.formats.labelled import LabelledGame
 from layla_ref.games.load import LoadGame
-from layla_ref.interop.analysis import analyse
-from layla_ref.interop.labelled import LabelledGame
 
 
 def layla(*arguments):

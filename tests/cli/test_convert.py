@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from layla_ref.cli.main import app
 from layla_ref.errors import InputError
-from layla_ref.interop.files import read_game
+from layla_ref.formats.files import read_game
 
 
 def layla(*arguments):

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from layla_ref import InputError, Settings, Simulation, load, load_sweep
 from layla_ref.cli.main import app
-from layla_ref.experiments.presets import PRESETS
+from layla_ref.experiments.config.presets import PRESETS
 from tests.experiments.support import GAME, written
 
 SHORT = ("load-2x2", "--rounds", "6", "--seeds", "2")

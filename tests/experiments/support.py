@@ -3,7 +3,7 @@
 import numpy as np
 
 from layla_ref import Layla, Settings
-from layla_ref.state import flatten
+from layla_ref.batch.state import flatten
 
 BRIEF = {
     "min_exploration": 10,

@@ -18,7 +18,7 @@ from layla_ref import (
     run,
     run_sweep,
 )
-from layla_ref.experiments.account import account_json
+from layla_ref.experiments.results.account import account_json
 from tests.experiments.support import HASTY
 
 GAME = TableGame(np.random.default_rng(0).random((2, 3, 4, 3)))

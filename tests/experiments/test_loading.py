@@ -16,9 +16,9 @@ from layla_ref import (
     run,
 )
 from layla_ref.baselines.deceiver import Deceiver
-from layla_ref.experiments.agent_tables import AGENT_FORMS
-from layla_ref.experiments.description import describe
-from layla_ref.experiments.presets import PRESETS
+from layla_ref.experiments.config.agent_tables import AGENT_FORMS
+from layla_ref.experiments.config.description import describe
+from layla_ref.experiments.config.presets import PRESETS
 from tests.experiments.support import GAME, written
 
 LAYLA = GAME + '[[agents]]\nkind = "layla"\n'

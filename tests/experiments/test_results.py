@@ -23,9 +23,9 @@ from layla_ref import (
     run,
     run_sweep,
 )
-from layla_ref.experiments.description import describe
-from layla_ref.experiments.statistics import Estimate, estimate, fairness, lines_of
-from layla_ref.interop.atomic import replacing
+from layla_ref.experiments.config.description import describe
+from layla_ref.experiments.results.statistics import Estimate, estimate, fairness, lines_of
+from layla_ref.formats.atomic import replacing
 from tests.experiments.support import GAME, HASTY, assert_same_play, written
 
 SMALL = Experiment(LoadGame(2, 2), [UniformRandom(), Constant(3)], rounds=10, seeds=2, history=4)
@@ -38,7 +38,7 @@ def test_the_record_equals_a_plain_log_of_the_rounds():
     log, layers = [], []
     for _ in range(31):
         log.append(simulation.step())
-        trace = simulation.benches[0].team.trace
+        trace = simulation.teams[0].team.trace
         layers.append(0 if trace is None else int(trace.layer[0]))
     payoffs, joint = (np.array([getattr(r, name) for r in log]) for name in ("payoffs", "joint"))
     results = run(experiment)

@@ -31,9 +31,10 @@ from layla_ref import (
     read_results,
     run,
 )
-from layla_ref.experiments import batches, plots, pools
-from layla_ref.experiments.batches import Batch, Cost, divided, worker_count
-from layla_ref.experiments.playing import Job
+from layla_ref.experiments.results import plots
+from layla_ref.experiments.running import batches, pools
+from layla_ref.experiments.running.batches import Batch, Cost, divided, worker_count
+from layla_ref.experiments.running.playing import Job
 from tests.experiments.support import GAME, HASTY, HASTY_KEYS, assert_same_play, written
 
 MIXED = Experiment(
@@ -108,7 +109,7 @@ def stopped_after(steps, monkeypatch, experiment, out):
         return step(simulation)
 
     monkeypatch.setattr(Simulation, "step", counted)
-    monkeypatch.setattr("layla_ref.experiments.playing._PLAY_PER_SAVE", 0)
+    monkeypatch.setattr("layla_ref.experiments.running.playing._PLAY_PER_SAVE", 0)
     with pytest.raises(KeyboardInterrupt):
         run(experiment, out, checkpoint_seconds=0)
     return seen

@@ -6,6 +6,7 @@ import pytest
 
 from layla_ref.agent import Layer, Layla
 from layla_ref.arrays import Entry, Grid, swapped
+from layla_ref.batch.team import Links, Observation
 from layla_ref.errors import InputError
 from layla_ref.extensions.controls import (
     SOCIAL_CONTROLS,
@@ -20,7 +21,6 @@ from layla_ref.simulation import Simulation
 from layla_ref.social.gains import exact_gains
 from layla_ref.social.pom import Pom, comparisons, ranking
 from layla_ref.social.soccer_n import SocialEngine
-from layla_ref.team import Links, Observation
 
 UNEVEN = TableGame(np.random.default_rng(0).integers(-3, 4, size=(2, 3, 4, 3)))
 LOPSIDED = LoadGame(4, 2, value=[10, 70], cost=[3, -1], slope=[1, 2], latency=[0, 5])
@@ -46,19 +46,19 @@ def society(game, seeds=(0,), **controls):
 @pytest.mark.parametrize("game", [UNEVEN, LOPSIDED, FunctionGame((2, 3), lambda a: (a[1], -a[0]))])
 def test_the_exact_model_agrees_with_the_game(game):
     counts, rng = game.action_counts, np.random.default_rng(1)
-    for bench in society(game, seeds=range(3)).benches:
-        model, member = bench.team.utility, np.arange(len(bench.seat))
+    for seated in society(game, seeds=range(3)).teams:
+        model, member = seated.team.utility, np.arange(len(seated.seat))
         joint = rng.integers(counts, size=(len(member), len(counts)))
-        peer = (bench.seat + 1) % len(counts)
+        peer = (seated.seat + 1) % len(counts)
         links = Links(member[::-1], peer[::-1], counts[peer[0]])
         table, replies = model.table(joint, links).values[::-1], model.replies(joint)
         for (who, own, other), payoff in np.ndenumerate(table):
             changed = joint[who].copy()
-            changed[bench.seat[who]], changed[peer[who]] = own, other
-            assert payoff == pytest.approx(game.payoffs(changed)[bench.seat[who]])
+            changed[seated.seat[who]], changed[peer[who]] = own, other
+            assert payoff == pytest.approx(game.payoffs(changed)[seated.seat[who]])
         assert replies == pytest.approx(table[member, :, joint[member, peer]])
         predicted = model.learn(Observation(joint, np.zeros(len(member))))
-        assert predicted == pytest.approx(game.payoffs(joint)[member, bench.seat])
+        assert predicted == pytest.approx(game.payoffs(joint)[member, seated.seat])
 
 
 @pytest.mark.clause("CTRL-2")
@@ -66,13 +66,13 @@ def test_repeat_expects_the_last_joint_action():
     simulation = society(UNEVEN)
     last = simulation.step().joint
     simulation.step()
-    assert all(np.array_equal(bench.team.trace.expected, last) for bench in simulation.benches)
+    assert all(np.array_equal(seated.team.trace.expected, last) for seated in simulation.teams)
 
 
 @pytest.mark.clause("CTRL-3")
 def test_the_random_predictor_is_right_by_chance_alone():
     simulation = society(LoadGame(3, 2), seeds=range(100), strategy="random")
-    team, guesses = simulation.benches[0].team, []
+    team, guesses = simulation.teams[0].team, []
     for _ in range(12):
         simulation.step()
         guesses += [team.trace.expected[::3]] if team.trace else []
@@ -85,7 +85,7 @@ def test_the_random_predictor_is_right_by_chance_alone():
 @pytest.mark.clause("CTRL-4")
 def test_noise_is_uniform_new_for_each_link_and_round_and_replaces_s1_alone():
     simulation, heard = society(UNEVEN, seeds=range(20), social="noise-s1"), []
-    engine, now = simulation.benches[1].team.social, Entry(*np.zeros((2, 20), np.int64))
+    engine, now = simulation.teams[1].team.social, Entry(*np.zeros((2, 20), np.int64))
     for _ in range(12):
         simulation.step()
         for group, beliefs in enumerate(engine.state):
@@ -111,7 +111,7 @@ def test_the_structure_of_a_load_game_gives_the_gains_of_its_table(game, optimis
 @pytest.mark.parametrize("game", [UNEVEN, LoadGame(3, 3)])
 def test_true_s1_answers_as_a_pom_that_is_sure_of_the_peers_ranks_would(game):
     settings = Settings(optimism=0.4)
-    engine = society(game, social="true-s1", settings=settings).benches[0].team.social
+    engine = society(game, social="true-s1", settings=settings).teams[0].team.social
     for group, links in enumerate(engine.groups):
         peer = links.peer[0]
         table = np.moveaxis(payoff_table(game)[..., peer], (peer, 0), (0, 1))
@@ -130,7 +130,7 @@ def test_true_s1_needs_a_table_unless_the_game_is_a_load_game():
     simulation = society(LoadGame(50, 5), social="true-s1", settings=lean)
     for _ in range(3):
         simulation.step()
-    assert (simulation.benches[0].team.trace.layer == Layer.SOCIAL).any()
+    assert (simulation.teams[0].team.trace.layer == Layer.SOCIAL).any()
     with pytest.raises(InputError, match="a payoff table is limited"):
         SOCIAL_CONTROLS["true-s1"](FunctionGame((32,) * 50, list))
 
@@ -139,7 +139,7 @@ def test_true_s1_needs_a_table_unless_the_game_is_a_load_game():
 def test_without_a_social_layer_the_agents_turn_greedy():
     simulation = society(LoadGame(3, 2))
     assert np.all([simulation.step().joint == 3 for _ in range(9)][5:])
-    assert (simulation.benches[0].team.trace.layer == Layer.STRATEGY).all()
+    assert (simulation.teams[0].team.trace.layer == Layer.STRATEGY).all()
 
 
 @pytest.mark.parametrize(("strategy", "social"), [*product(STRATEGY_CONTROLS, SOCIAL_CONTROLS)])

@@ -8,13 +8,13 @@ import pytest
 
 from layla_ref.agent import Layla
 from layla_ref.baselines.deceiver import Deceiver
+from layla_ref.batch.team import Links, Observation, Seats
 from layla_ref.errors import InputError
 from layla_ref.fixed import Constant, UniformRandom
 from layla_ref.games.normal_form import TableGame
 from layla_ref.interop.custom import CustomAgent, can_resume, custom_strategy, custom_utility
 from layla_ref.settings import Settings
 from layla_ref.simulation import Simulation
-from layla_ref.team import Links, Observation, Seats
 
 GAME = TableGame(np.random.default_rng(0).normal(size=(3, 2, 3, 3)))
 QUICK = Settings(min_exploration=5, max_exploration=5, error_window=3)

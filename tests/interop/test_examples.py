@@ -1,7 +1,7 @@
 import runpy
 from pathlib import Path
 
-from layla_ref.experiments.loading import load
+from layla_ref.experiments.config.loading import load
 from layla_ref.simulation import Simulation
 from tests.site.examples import examples
 

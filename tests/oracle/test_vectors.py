@@ -65,7 +65,7 @@ def test_every_normative_operation_has_vectors():
 
 
 def test_the_shipped_schemas_and_the_reference_page_are_up_to_date():
-    advice = "run python -m tests.oracle.regenerate"
+    advice = "run python -m tests.tools.regenerate_oracle"
     assert {path.stem for path in vectors.HOME.glob("*.json")} == set(REPEATABLE), advice
     for name in OPERATIONS:
         shipped = json.loads((vectors.HOME / catalogue.schema_name(name)).read_bytes())

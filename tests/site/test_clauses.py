@@ -8,7 +8,7 @@ import pytest
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from tests.site.links import broken_links
+from tests.tools.check_links import broken_links
 
 EXTENSIONS = Path(__file__).parents[2] / "docs" / "_ext"
 SAMPLE = {

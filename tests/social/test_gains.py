@@ -15,7 +15,7 @@ from layla_ref.social.gains import (
     exact_gains,
     extremes_of,
     gain,
-    merged,
+    merge_extremes,
     running_gains,
     update_gm,
 )
@@ -41,7 +41,7 @@ def memory_of(contexts):
 @pytest.mark.clause("GAIN-1")
 def test_the_extremes_of_two_contexts_by_hand():
     expected = Extremes([[0, 0, 2], [0, 0, 0]], [[2, 4, 8], [0, 1, 0]], [0, 4], [8, 7])
-    assert_close(merged(*(extremes_of(grid(*context)) for context in CONTEXTS)), expected)
+    assert_close(merge_extremes(*(extremes_of(grid(*context)) for context in CONTEXTS)), expected)
 
 
 @pytest.mark.clause("GAIN-2")

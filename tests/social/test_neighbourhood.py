@@ -3,9 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from layla_ref.batch.team import Links
 from layla_ref.draws import Purpose, stream
-from layla_ref.social.neighbourhood import link_groups, listed, neighbours_of, random_peers, ring
-from layla_ref.team import Links
+from layla_ref.social.neighbourhood import (
+    link_groups,
+    listed_peers,
+    neighbours_of,
+    random_peers,
+    ring,
+)
 from tests.strategies import generators
 from tests.support import assert_close, floats, refused, seats
 
@@ -45,7 +51,7 @@ def test_listed_neighbours_need_not_be_mutual():
 )
 def test_a_list_that_is_no_set_of_peers_is_refused(lists, message):
     with refused(message):
-        listed(1, 4, lists)
+        listed_peers(1, 4, lists)
 
 
 @pytest.mark.clause("NBR-4")

@@ -11,11 +11,11 @@ from layla_ref.social.pom import (
     add,
     comparisons,
     empty_ranks,
-    flushed,
+    flush_negligible,
     precedence,
     ranking,
     ranks_at,
-    shifted,
+    shift_ranks,
 )
 from tests.social.examples import random_pom
 from tests.strategies import distributions, payoffs, unit
@@ -120,7 +120,7 @@ def test_the_two_orders_and_a_shared_rank_exhaust_the_cases(rows):
     ],
 )
 def test_add_by_hand(x, y, delta, expected):
-    assert_close(shifted(floats(*x), floats(*y), np.array(float(delta))), expected)
+    assert_close(shift_ranks(floats(*x), floats(*y), np.array(float(delta))), expected)
 
 
 @pytest.mark.clause("POM-4", "POM-5")
@@ -148,8 +148,8 @@ def test_adds_keep_distributions_never_lower_their_order_and_leave_other_rows_al
 
 @pytest.mark.clause("POM-5")
 def test_negligible_probabilities_become_zero_in_both_rows():
-    assert flushed(floats(1e-30, 0.99e-30, 1)).tolist() == [1e-30, 0, 1]
-    x, y = shifted(floats(0.5, 0.5, 1e-30), floats(1e-30, 0.5, 0.5), np.array(0.2))
+    assert flush_negligible(floats(1e-30, 0.99e-30, 1)).tolist() == [1e-30, 0, 1]
+    x, y = shift_ranks(floats(0.5, 0.5, 1e-30), floats(1e-30, 0.5, 0.5), np.array(0.2))
     assert x[2] == y[0] == 0
 
 

@@ -12,7 +12,7 @@ from layla_ref.social.pom import comparisons
 from layla_ref.social.prediction import Comparisons
 from layla_ref.social.profile import is_profiled, profile_margin
 from layla_ref.social.soccer2 import appraised, recorded, update_poms
-from layla_ref.social.soccer_n import Briefing, SocialEngine, pooled
+from layla_ref.social.soccer_n import SocialEngine, SocialInput, sum_by_member
 from tests.social.examples import social_settings
 from tests.strategies import generators
 from tests.support import YES, TrueUtility, assert_close, entry, floats, member, seats
@@ -42,13 +42,13 @@ def briefings(team, table, joints, values):
     for t, joint in enumerate(joints):
         before, now = np.tile(joints[max(t - 1, 0)], rows), np.tile(joint, rows)
         explored, active = t >= 4 + np.arange(team.size), np.ones(team.size, bool)
-        yield Briefing(before, now, utility, np.tile(values[t], rows), explored, active)
+        yield SocialInput(before, now, utility, np.tile(values[t], rows), explored, active)
 
 
 def run(places, options, *story):
     team = seats(COUNTS, places)
     engine = SocialEngine(team, options)
-    return engine, [engine.step(briefing) for briefing in briefings(team, *story)]
+    return engine, [engine.step(inputs) for inputs in briefings(team, *story)]
 
 
 def soccer2(seat, peer, exploration, options, table, joints, values):
@@ -71,7 +71,7 @@ def soccer2(seat, peer, exploration, options, table, joints, values):
 @pytest.mark.clause("SN-2")
 def test_a_member_with_no_consulted_link_in_a_group_gets_zeros():
     per_link = floats([1, 2], [10, 20], [100, 200], [7, 7])
-    sums = pooled(per_link, np.array([0, 0, 0, 1]), np.array([True, False, True, False]), 3)
+    sums = sum_by_member(per_link, np.array([0, 0, 0, 1]), np.array([True, False, True, False]), 3)
     assert_close(sums, [[101, 202], [0, 0], [0, 0]])
 
 

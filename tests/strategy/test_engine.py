@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from layla_ref.state import take
+from layla_ref.batch.state import take
 from layla_ref.strategy.engine import StrategyEngine
 from layla_ref.strategy.evolution import BreedingDraws
 from tests.strategy.populations import genes, population, random_draws

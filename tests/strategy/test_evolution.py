@@ -7,14 +7,14 @@ from hypothesis import given
 from layla_ref.strategy import evolution  # pytest would collect a bare ``tested``
 from layla_ref.strategy.evolution import (
     BreedingDraws,
-    bred,
+    breed_rule,
     crossover,
     mutation,
     offspring,
-    replaced,
+    replace_rule,
     weakest,
 )
-from layla_ref.strategy.nearest import outlook
+from layla_ref.strategy.nearest import match_rules
 from layla_ref.strategy.rules import empty_population
 from tests.strategies import generators
 from tests.strategy.populations import (
@@ -78,7 +78,7 @@ def test_unused_slots_are_the_weakest_and_then_the_first_of_the_least_fit():
 @pytest.mark.clause("EVO-4")
 def test_a_new_rule_is_credited_with_its_successes_and_the_old_population_is_untouched():
     rules = population(("00>00", 5, 5), unused=1)
-    new = replaced(rules, np.array(1), genes("1*>01"), 3)
+    new = replace_rule(rules, np.array(1), genes("1*>01"), 3)
     assert_close(new, population(("00>00", 5, 5), ("1*>01", 3, 6)))
     assert_close(rules, population(("00>00", 5, 5), unused=1))
 
@@ -90,12 +90,14 @@ def test_a_new_rule_is_credited_with_its_successes_and_the_old_population_is_unt
 def test_all_closest_rules_are_judged_and_one_wrong_bit_is_a_miss(outcome, wrong, hits):
     rules = population(("00>01", 1, 2), ("0*>11", 0, 0), ("11>00", 0, 0))
     expected = population(("00>01", 2, hits[0]), ("0*>11", 1, hits[1]), ("11>00", 0, 0))
-    assert_close(evolution.tested(outlook(rules, bits(0, 0)), bits(*outcome)), (expected, wrong))
+    assert_close(
+        evolution.score_forecast(match_rules(rules, bits(0, 0)), bits(*outcome)), (expected, wrong)
+    )
 
 
 @pytest.mark.clause("EVO-5")
 def test_without_bits_no_forecast_is_wrong():
-    assert not evolution.tested(outlook(empty_population((), 2, 0), bits()), bits())[1]
+    assert not evolution.score_forecast(match_rules(empty_population((), 2, 0), bits()), bits())[1]
 
 
 @pytest.mark.clause("EVO-5")
@@ -103,14 +105,14 @@ def test_a_miss_adopts_the_transition_which_can_be_a_parent_and_is_spared():
     rules = population(("**>00", 8, 16), ("00>00", 2, 0))  # the new rule will be the less fit
     drawn = draws(mother=0.0, father=0.9, cut=0.5, mutate=0.0, locus=0.0)
     expected = population(("1*>01", 0, 0), ("10>01", 1, 2))
-    assert_close(bred(rules, bits(1, 0), bits(0, 1), drawn, 0.5), expected)
+    assert_close(breed_rule(rules, bits(1, 0), bits(0, 1), drawn, 0.5), expected)
 
 
 @pytest.mark.clause("EVO-5", "RULE-1")
 @given(generators)
 def test_after_a_miss_the_transition_is_held_and_all_rules_are_well_formed(rng):
     old, situation, outcome = random_population(rng, ()), random_bits(rng, ()), random_bits(rng, ())
-    new = bred(deepcopy(old), situation, outcome, random_draws(rng, ()), 1)
+    new = breed_rule(deepcopy(old), situation, outcome, random_draws(rng, ()), 1)
     assert [*situation, *outcome] in new.genes[new.used].tolist()
     assert np.isin(new.genes[:, :3], [-1, 0, 1]).all()
     assert np.isin(new.genes[:, 3:], [0, 1]).all()
@@ -123,9 +125,9 @@ def test_batches(batch):
     transition = random_population(rng, batch), random_bits(rng, batch), random_bits(rng, batch)
     assert_batch_is_one_at_a_time(
         batch,
-        lambda rules, seen, outcome: evolution.tested(outlook(rules, seen), outcome),
+        lambda rules, seen, outcome: evolution.score_forecast(match_rules(rules, seen), outcome),
         *transition,
     )
     assert_batch_is_one_at_a_time(
-        batch, lambda *given: bred(*given, 0.5), *transition, random_draws(rng, batch)
+        batch, lambda *given: breed_rule(*given, 0.5), *transition, random_draws(rng, batch)
     )

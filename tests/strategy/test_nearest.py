@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from layla_ref.strategy.nearest import nearest, outlook
+from layla_ref.strategy.nearest import match_rules, nearest
 from layla_ref.strategy.rules import empty_population
 from tests.strategy.populations import population, random_bits, random_population
 from tests.support import any_batch, assert_batch_is_one_at_a_time, bits
 
 
 def ask(rules, situation):
-    return outlook(rules, situation).forecast
+    return match_rules(rules, situation).forecast
 
 
 @pytest.mark.clause("NEAR-1")
@@ -33,7 +33,7 @@ def test_an_empty_population_expects_the_opponents_to_repeat():
 @pytest.mark.clause("NEAR-1", "NEAR-2")
 def test_an_outlook_keeps_what_learning_from_it_needs():
     rules, situation = population(("11>00", 0, 0), ("0*>10", 0, 0)), bits(0, 1)
-    view = outlook(rules, situation)
+    view = match_rules(rules, situation)
     assert view.population is rules
     assert (view.situation.tolist(), view.closest.tolist()) == ([0, 1], [False, True])
 

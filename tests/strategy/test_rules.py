@@ -8,7 +8,7 @@ from layla_ref.strategy.rules import (
     distance,
     empty_population,
     fitness,
-    judged,
+    judge_rules,
 )
 from tests.strategies import generators
 from tests.strategy.populations import population, random_bits, random_population
@@ -42,21 +42,21 @@ def test_fitness_is_the_share_of_right_bits_with_two_trials_added():
 def test_judging_counts_a_trial_and_the_right_bits_of_the_chosen_rules():
     rules = population(("010>101", 1, 2), ("101>111", 0, 0), ("101>101", 4, 4))
     expected = population(("010>101", 2, 5), ("101>111", 1, 2), ("101>101", 4, 4))
-    assert_close(judged(rules, np.array([True, True, False]), bits(1, 0, 1)), expected)
+    assert_close(judge_rules(rules, np.array([True, True, False]), bits(1, 0, 1)), expected)
 
 
 @pytest.mark.clause("RULE-3", "RULE-4")
 @given(generators)
 def test_fitness_stays_strictly_between_zero_and_one(rng):
     rules = random_population(rng, ())
-    scores = fitness(judged(rules, rules.used, random_bits(rng, ())))[rules.used]
+    scores = fitness(judge_rules(rules, rules.used, random_bits(rng, ())))[rules.used]
     assert ((scores > 0) & (scores < 1)).all()
 
 
 @any_batch
 def test_batches(batch):
     def everything(rules, code):
-        return distance(rules, code), fitness(rules), judged(rules, rules.used, code)
+        return distance(rules, code), fitness(rules), judge_rules(rules, rules.used, code)
 
     rng = np.random.default_rng(0)
     arguments = random_population(rng, batch), random_bits(rng, batch)

@@ -4,10 +4,10 @@ from math import sqrt
 import numpy as np
 import pytest
 
+from layla_ref.batch.state import flatten
+from layla_ref.batch.team import Links, Observation
 from layla_ref.draws import Purpose, stream
 from layla_ref.settings import Settings
-from layla_ref.state import flatten
-from layla_ref.team import Links, Observation
 from layla_ref.utility.engine import UtilityEngine
 from tests.support import assert_close, floats, seats
 

@@ -8,7 +8,7 @@ from layla_ref.utility.exploration import (
     exploration_needs_fulfilled,
     explore,
     relative_error,
-    tracked,
+    track_error,
 )
 from tests.strategies import unit
 from tests.support import EPSILON, LAST_DRAW, assert_close, floats
@@ -17,7 +17,7 @@ from tests.support import EPSILON, LAST_DRAW, assert_close, floats
 def after(errors, window):
     progress = Progress(np.array(0), np.array(0.0))
     for error in errors:
-        progress = tracked(progress, np.array(error), window)
+        progress = track_error(progress, np.array(error), window)
     return progress
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from layla_ref.batch.team import Links, Observation
 from layla_ref.games.normal_form import TableGame
 from layla_ref.settings import Settings
-from layla_ref.team import Links, Observation
 from layla_ref.utility.engine import UtilityEngine
 from tests.support import TrueUtility, assert_close, seats
 

@@ -3,15 +3,15 @@ import pytest
 import torch
 from hypothesis import given
 
-from layla_ref.state import flatten, map_leaves
+from layla_ref.batch.state import flatten, map_leaves
 from layla_ref.utility.network import (
     Network,
     Weights,
     forward,
     gradient,
+    network_inputs,
     new_network,
-    signals,
-    trained,
+    train_network,
 )
 from tests.strategies import generators, unit
 from tests.support import any_batch, assert_batch_is_one_at_a_time, assert_close, bits, floats
@@ -35,9 +35,9 @@ def test_a_new_network_has_small_hidden_weights_and_gives_zero():
 
 @pytest.mark.clause("NET-2")
 def test_bits_become_signs_over_the_root_of_their_number():
-    assert_close(signals(bits(1, 0, 0, 1), 4), [0.5, -0.5, -0.5, 0.5, 1])
-    assert_close(signals(bits(0), 1), [-1, 1])
-    assert_close(signals(bits(), 0), [1])
+    assert_close(network_inputs(bits(1, 0, 0, 1), 4), [0.5, -0.5, -0.5, 0.5, 1])
+    assert_close(network_inputs(bits(0), 1), [-1, 1])
+    assert_close(network_inputs(bits(), 0), [1])
 
 
 @pytest.mark.clause("NET-2")
@@ -76,7 +76,7 @@ def test_a_step_by_hand():
 
     network = Network(weights(1, 2, 3), weights(15.999, 8.999, 0.749))
     expected = Network(weights(0.7, 2.4, 2.75), weights(24.999, 24.999, 0.999))
-    assert_close(trained(network, weights(3, -4, 0.5), 0.5), expected)
+    assert_close(train_network(network, weights(3, -4, 0.5), 0.5), expected)
 
 
 @pytest.mark.clause("NET-4")
@@ -84,7 +84,7 @@ def test_a_step_by_hand():
 def test_no_step_moves_a_weight_by_more_than_the_rate(rng, rate):
     network = new_network(rng.random((4, 3)))
     old = {name: leaf.copy() for name, leaf in flatten(network.weights).items()}
-    new = trained(network, random_weights(rng, scale=10 ** rng.uniform(-9, 99)), rate)
+    new = train_network(network, random_weights(rng, scale=10 ** rng.uniform(-9, 99)), rate)
     for name, weight in flatten(new.weights).items():
         assert np.abs(weight - old[name]).max() <= rate + 1e-15
 
@@ -93,7 +93,7 @@ def test_no_step_moves_a_weight_by_more_than_the_rate(rng, rate):
 def test_batches(batch):
     rng = np.random.default_rng(0)
     weights, inputs = random_weights(rng, batch), rng.normal(size=(*batch, 5, 3))
-    assert_batch_is_one_at_a_time(batch, lambda code: signals(code, 3), np.int8(inputs > 0))
+    assert_batch_is_one_at_a_time(batch, lambda code: network_inputs(code, 3), np.int8(inputs > 0))
     assert_batch_is_one_at_a_time(batch, new_network, inputs)
     assert_batch_is_one_at_a_time(batch, forward, weights, inputs)
     assert_batch_is_one_at_a_time(batch, lambda each: forward(each, np.eye(3)), weights)

@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 
 from layla_ref.utility.samples import (
     Samples,
-    lesson,
-    lesson_is_due,
-    lesson_slots,
+    minibatch,
+    minibatch_slots,
     no_samples,
     payoff_of,
     remember,
     slot_of,
     target,
+    training_is_due,
 )
 from tests.strategies import payoffs
 from tests.support import any_batch, assert_batch_is_one_at_a_time, assert_close, bits, floats
@@ -44,23 +44,23 @@ def test_the_first_half_is_kept_and_the_second_overwritten_in_turn():
 @pytest.mark.clause("SAMPLE-2")
 def test_a_lesson_is_the_newest_slot_and_then_the_golden_sequence():
     # 40503 times 45, 46 and 47 is 0.811, 0.429 and 0.047 of a turn.
-    assert lesson_slots(np.array(11), 100, 4).tolist() == [10, 8, 4, 0]
-    assert lesson_slots(np.array(11), 5, 4).tolist() == [4, 4, 2, 0]
-    assert lesson_slots(np.array(65536), 65536, 3).tolist() == [65535, 40503, 15470]
-    assert lesson_slots(np.array(7), 100, 1).tolist() == [6]
+    assert minibatch_slots(np.array(11), 100, 4).tolist() == [10, 8, 4, 0]
+    assert minibatch_slots(np.array(11), 5, 4).tolist() == [4, 4, 2, 0]
+    assert minibatch_slots(np.array(65536), 65536, 3).tolist() == [65535, 40503, 15470]
+    assert minibatch_slots(np.array(7), 100, 1).tolist() == [6]
 
 
 @pytest.mark.clause("SAMPLE-1", "SAMPLE-2")
 @given(st.integers(1, 10**9) | st.integers(1, 9), st.integers(1, 65536), st.integers(1, 4096))
 def test_a_lesson_takes_only_filled_slots(rounds, slots, size):
-    chosen = lesson_slots(np.array(rounds), slots, size)
+    chosen = minibatch_slots(np.array(rounds), slots, size)
     assert 0 <= chosen.min() <= chosen.max() < min(rounds, slots)
 
 
 @pytest.mark.clause("SAMPLE-2", "SAMPLE-3")
 def test_old_samples_are_replayed_on_the_new_scale():
     # 40503 times 10 and 11 is 0.180 and 0.798 of a turn, so the slots are 2, 0, 2.
-    codes, targets = lesson(remembered([2, -2, 8], 9), 3)
+    codes, targets = minibatch(remembered([2, -2, 8], 9), 3)
     assert_close((codes, targets), ([[1, 1]] * 3, [1, 0.4, 1]))
 
 
@@ -85,7 +85,7 @@ def test_targets_lie_in_the_unit_interval_and_stand_for_their_payoffs(history):
 @pytest.mark.clause("SAMPLE-4")
 def test_lessons_move_one_round_further_apart_with_each_ramp_up_to_eight():
     rounds = np.arange(1, 65)
-    due = rounds[lesson_is_due(rounds, 5)].tolist()
+    due = rounds[training_is_due(rounds, 5)].tolist()
     assert due == [1, 2, 3, 4, 6, 8, 12, 16, 20, 40, 48, 56, 64]
 
 
@@ -93,7 +93,7 @@ def test_lessons_move_one_round_further_apart_with_each_ramp_up_to_eight():
 def test_batches(batch):
     def learn(samples, code, payoff):
         samples = remember(samples, code, payoff)
-        return samples, lesson(samples, 4)
+        return samples, minibatch(samples, 4)
 
     rng = np.random.default_rng(0)
     codes = rng.integers(0, 2, (*batch, 5, 2), np.int8)

@@ -28,9 +28,9 @@ def analyse(
       layla analyse game.nfg --json
       layla analyse game.csv --optimism 0.5
     """
-    from layla_ref.cli.analysis_text import analysis_text
-    from layla_ref.experiments.loading import load_game
-    from layla_ref.interop import analysis
+    from layla_ref.analysis import findings as analysis
+    from layla_ref.analysis.text import analysis_text
+    from layla_ref.experiments.config.loading import load_game
 
     found = analysis.analyse(load_game(source), optimism)
     typer.echo(json.dumps(analysis.as_json(found)) if as_json else analysis_text(found))

@@ -25,8 +25,8 @@ def convert(
       layla convert game.csv game.nfg
       layla convert load-2x2 load.nfg --overwrite
     """
-    from layla_ref.experiments.loading import load_game
-    from layla_ref.interop.files import write_nfg
+    from layla_ref.experiments.config.loading import load_game
+    from layla_ref.formats.files import write_nfg
 
     write_nfg(load_game(source), target, overwrite=overwrite)
     typer.echo(f"Wrote {target}", err=True)

@@ -31,9 +31,10 @@ def explain(
       layla explain load-2x2 --round 1500
       layla explain results/load-5x4 --round 2500 --seed 3 --seat 1 --plot models.png
     """
-    from layla_ref.experiments import explanation, store
-    from layla_ref.experiments.account import account_json
-    from layla_ref.experiments.loading import load_sweep
+    from layla_ref.experiments.config.loading import load_sweep
+    from layla_ref.experiments.results import explanation
+    from layla_ref.experiments.results.account import account_json
+    from layla_ref.experiments.running import store
 
     folder = Path(source)
     experiments = store.read_experiments(folder) if folder.is_dir() else load_sweep(source)
@@ -43,7 +44,7 @@ def explain(
         experiments[point], number, seed=seed, seat=seat, recorded=recorded, memory_gb=memory
     )
     if plot is not None:
-        from layla_ref.experiments import plots
+        from layla_ref.experiments.results import plots
 
         plots.save(plots.beliefs(choice), plot)
     typer.echo(account_json(choice) if as_json else choice)

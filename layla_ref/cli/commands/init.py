@@ -19,7 +19,7 @@ def init(
       layla init study.toml
       layla run study.toml
     """
-    from layla_ref.experiments.schema import template
+    from layla_ref.experiments.config.schema import template
 
     require(not file.exists(), f"{file} exists already; name another file")
     text = template()
@@ -35,7 +35,7 @@ def schema() -> None:
     Example:
       layla schema > experiment.schema.json
     """
-    from layla_ref.experiments.schema import json_schema
+    from layla_ref.experiments.config.schema import json_schema
 
     typer.echo(json.dumps(json_schema(), indent=2))
 

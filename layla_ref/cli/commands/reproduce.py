@@ -39,7 +39,7 @@ def reproduce(
       layla reproduce --only controls --only rivals
       layla reproduce --search
     """
-    from layla_ref.experiments.reproduction import report
+    from layla_ref.reproduction import report
 
     try:
         content, page = report.reproduce(

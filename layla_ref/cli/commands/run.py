@@ -53,11 +53,11 @@ def run(
     """
     from dataclasses import replace
 
-    from layla_ref.experiments import store
-    from layla_ref.experiments.loading import load_sweep
-    from layla_ref.experiments.runner import Options, Plan
-    from layla_ref.experiments.summary import summary_text
-    from layla_ref.experiments.tables import at
+    from layla_ref.experiments.config.loading import load_sweep
+    from layla_ref.experiments.config.tables import at
+    from layla_ref.experiments.results.summary import summary_text
+    from layla_ref.experiments.running import store
+    from layla_ref.experiments.running.runner import Options, Plan
 
     experiments = [
         replace(
@@ -89,7 +89,7 @@ def run(
         else:
             typer.echo(summary_text(points))
         if plots:
-            from layla_ref.experiments.plots import save_all
+            from layla_ref.experiments.results.plots import save_all
 
             save_all(points, folder)
     typer.echo(f"\nResults{' and plots' * plots} are in {folder}", err=True)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.batch.state import StateOwner, flatten, select
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import pick
 from layla_ref.draws import Purpose
 from layla_ref.extensions.reciprocal import agenda, deals, guard, habits, memory, stance, trust
@@ -17,8 +19,6 @@ from layla_ref.extensions.reciprocal.prospects import (
     prospects_of,
 )
 from layla_ref.extensions.reciprocal.settings import ReciprocalSettings
-from layla_ref.state import StateOwner, flatten, select
-from layla_ref.team import Observation, Seats
 from layla_ref.utility.exploration import explore
 
 

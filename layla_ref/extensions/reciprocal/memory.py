@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from layla_ref.arrays import Floats, Ints
-from layla_ref.team import Observation, Seats
+from layla_ref.batch.team import Observation, Seats
 
 MAX_CELLS = 1024
 """A game with no more joint actions than this is small, and gets a table."""

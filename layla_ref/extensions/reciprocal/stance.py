@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints, batch_index
+from layla_ref.batch.state import select
 from layla_ref.choice import TIE
 from layla_ref.extensions.reciprocal.agenda import Agenda, favourite, on_offer, satisfies
 from layla_ref.extensions.reciprocal.deals import Deal
@@ -16,7 +17,6 @@ from layla_ref.extensions.reciprocal.prospects import (
     WORTHLESS,
 )
 from layla_ref.extensions.reciprocal.trust import Trust, fresh_trust, is_broken, probation
-from layla_ref.state import select
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ import numpy as np
 
 from layla_ref.agent import Control, Layla, LaylaTeam, Trace, memory_needed
 from layla_ref.arrays import Floats, Grid, Ints
+from layla_ref.batch.state import StateOwner, flatten, map_leaves
+from layla_ref.batch.team import Observation, Seats
 from layla_ref.draws import Purpose
 from layla_ref.errors import require
 from layla_ref.games.normal_form import TableGame
@@ -34,10 +36,8 @@ from layla_ref.simulation import Simulation
 from layla_ref.social.beliefs import Beliefs
 from layla_ref.social.profile import is_profiled
 from layla_ref.social.soccer_n import SocialEngine
-from layla_ref.state import StateOwner, flatten, map_leaves
 from layla_ref.strategy.engine import StrategyEngine
 from layla_ref.strategy.rules import Population
-from layla_ref.team import Observation, Seats
 
 if TYPE_CHECKING:
     from layla_ref.utility.engine import Estimate

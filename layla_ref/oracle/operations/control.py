@@ -8,6 +8,7 @@ import numpy as np
 from layla_ref import agent
 from layla_ref.agent import Control
 from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.batch.team import Observation
 from layla_ref.oracle.boundaries import scaled_share, tied
 from layla_ref.oracle.forms import Form
 from layla_ref.oracle.operation import Operation
@@ -30,7 +31,6 @@ from layla_ref.oracle.vocabulary import (
 )
 from layla_ref.settings import Settings
 from layla_ref.social.soccer_n import Proposal
-from layla_ref.team import Observation
 from layla_ref.utility.exploration import Progress
 
 
@@ -62,7 +62,7 @@ def _assess(
     predicted: Floats,
 ) -> tuple[object, ...]:
     missed = agent.share_missed(control.expected, observation.joint, np.array(seat))
-    new = agent.assessed(control, observation, predicted, missed, settings)
+    new = agent.measure_progress(control, observation, predicted, missed, settings)
     return tuple(getattr(new, name) for name in _MEASURED)
 
 
@@ -76,7 +76,7 @@ def _commit(
 ) -> tuple[Ints, Ints]:
     proposal = Proposal(feasible[None], scores[None], ())
     named = agent.named_draws(draws[None])
-    action, layer = agent.committed(explored[None], values[None], proposal, named, settings)
+    action, layer = agent.commit_to_action(explored[None], values[None], proposal, named, settings)
     return layer[0], action[0]
 
 

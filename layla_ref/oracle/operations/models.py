@@ -36,7 +36,9 @@ def _contexts(dice: Dice, shape: Shape, sizes: Sizes) -> Floats:
 
 def _plausible(sampled: Extremes) -> Extremes:
     """The extremes of two contexts, for which the sampled gains serve as payoffs."""
-    return gains.merged(*(gains.extremes_of(Grid(x)) for x in (sampled.mingain, sampled.maxgain)))
+    return gains.merge_extremes(
+        *(gains.extremes_of(Grid(x)) for x in (sampled.mingain, sampled.maxgain))
+    )
 
 
 def _counted(sampled: GainMemory) -> GainMemory:
@@ -159,7 +161,7 @@ OPERATIONS = (
         clauses=("GAIN-1",),
         takes={"first": TABLE, "second": TABLE},
         gives={"extremes": _EXTREMES},
-        reference=lambda **tables: gains.merged(*map(gains.extremes_of, tables.values())),
+        reference=lambda **tables: gains.merge_extremes(*map(gains.extremes_of, tables.values())),
     ),
     Operation(
         name="gains.exact",

@@ -48,21 +48,21 @@ def _opponents(action_counts: Counts, seat: int, joint: Ints) -> Bits:
 
 
 def _forward(weights: "Weights", codes: Bits) -> Floats:
-    from layla_ref.utility.network import forward, signals
+    from layla_ref.utility.network import forward, network_inputs
 
-    return forward(weights, signals(codes, codes.shape[-1]))
+    return forward(weights, network_inputs(codes, codes.shape[-1]))
 
 
 def _gradient(weights: "Weights", codes: Bits, targets: Floats) -> "Weights":
-    from layla_ref.utility.network import gradient, signals
+    from layla_ref.utility.network import gradient, network_inputs
 
-    return gradient(weights, signals(codes, codes.shape[-1]), targets)[0]
+    return gradient(weights, network_inputs(codes, codes.shape[-1]), targets)[0]
 
 
 def _train(network: "Network", codes: Bits, targets: Floats, learning_rate: float) -> "Network":
-    from layla_ref.utility.network import trained
+    from layla_ref.utility.network import train_network
 
-    return trained(network, _gradient(network.weights, codes, targets), learning_rate)
+    return train_network(network, _gradient(network.weights, codes, targets), learning_rate)
 
 
 _WEIGHTS = _weights(-1)

@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from layla_ref.arrays import Bools, Entry, Floats, Grid, Ints, Own, Peer
+from layla_ref.batch.team import Seats
 from layla_ref.choice import TIE
 from layla_ref.oracle.boundaries import faint, scaled, scaled_share, tied
 from layla_ref.oracle.dice import Dice
@@ -35,8 +36,7 @@ from layla_ref.social import decide, soccer2
 from layla_ref.social.beliefs import Beliefs, empty_beliefs
 from layla_ref.social.neighbourhood import link_groups
 from layla_ref.social.prediction import Comparisons
-from layla_ref.social.soccer_n import pooled
-from layla_ref.team import Seats
+from layla_ref.social.soccer_n import sum_by_member
 
 ABOVE = Record(
     {"s1": grid("peer own"), "s2": grid("own peer"), "s3": grid("peer own")},
@@ -99,7 +99,7 @@ def _branch(profiled: Bools, explored: Bools, settings: Settings, **_: object) -
 def _predict(above: Comparisons, settings: Settings, own_counts: Ints, peer_counts: Ints) -> Floats:
     blank = empty_beliefs((), len(own_counts), len(peer_counts), 2)
     beliefs = replace(blank, own_counts=own_counts, peer_counts=peer_counts)
-    prediction = soccer2.predicted(beliefs, above, settings)
+    prediction = soccer2.predict_peer(beliefs, above, settings)
     return np.broadcast_to(prediction.values, above.s2.values.shape)
 
 
@@ -109,7 +109,9 @@ def _pool(own: int, appraisals: list[object]) -> tuple[Bools, Floats]:
         np.array([part(each, name) for each in appraisals]).reshape(-1, own)
         for name in ("feasible", "scores")
     )
-    return pooled(votes, owner, consulted, 1)[0] > 0, pooled(scores, owner, consulted, 1)[0]
+    return sum_by_member(votes, owner, consulted, 1)[0] > 0, sum_by_member(
+        scores, owner, consulted, 1
+    )[0]
 
 
 NEIGHBOURS = Operation(

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from layla_ref.agent import has_started, named_draws
 from layla_ref.arrays import Entry, Floats, Ints, Own, Peer, swapped
+from layla_ref.batch.team import Observation
 from layla_ref.oracle.forms import Form
 from layla_ref.oracle.operation import Operation, Stage, Values
 from layla_ref.oracle.operations import choice, control, models, soccer, strategy, utility
@@ -18,7 +19,6 @@ from layla_ref.oracle.vocabulary import Counts, integer, member
 from layla_ref.settings import Settings
 from layla_ref.social.decide import gain_terms
 from layla_ref.social.soccer2 import Appraisal
-from layla_ref.team import Observation
 
 _PRESENCE = Maybe(Record({}))
 _PEERS = Each(Record({"peer": integer()}))

@@ -67,7 +67,7 @@ VALUES = distribution("own")
 
 
 def _forecast(population: Population, situation: Bits) -> tuple[Bools, Bits]:
-    view = nearest.outlook(population, situation)
+    view = nearest.match_rules(population, situation)
     return view.closest, view.forecast
 
 
@@ -78,12 +78,16 @@ def _transition(
     draws: BreedingDraws,
     mutation_rate: float,
 ) -> Population:
-    scored, wrong = evolution.tested(nearest.outlook(population, situation), outcome)
-    return evolution.bred(scored, situation, outcome, draws, mutation_rate) if wrong else scored
+    scored, wrong = evolution.score_forecast(nearest.match_rules(population, situation), outcome)
+    return (
+        evolution.breed_rule(scored, situation, outcome, draws, mutation_rate) if wrong else scored
+    )
 
 
 def _replace(population: Population, among: Bools, genes: Bits, successes: int) -> Population:
-    return evolution.replaced(population, evolution.weakest(population, among), genes, successes)
+    return evolution.replace_rule(
+        population, evolution.weakest(population, among), genes, successes
+    )
 
 
 def _engine(
@@ -169,7 +173,7 @@ OPERATIONS = (
         clauses=("RULE-4",),
         takes={"population": _POPULATION, "which": flag("slots"), "outcome": bits("others")},
         gives={"population": _POPULATION},
-        reference=rules.judged,
+        reference=rules.judge_rules,
     ),
     Operation(
         name="rules.forecast",

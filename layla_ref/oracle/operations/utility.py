@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
+from layla_ref.batch.team import Links, Observation
 from layla_ref.errors import require
 from layla_ref.oracle.boundaries import gated, scaled_share
 from layla_ref.oracle.dice import Dice, Shape
@@ -35,7 +36,6 @@ from layla_ref.oracle.vocabulary import (
     weight,
 )
 from layla_ref.settings import Settings
-from layla_ref.team import Links, Observation
 from layla_ref.utility import exploration, samples
 from layla_ref.utility.samples import Samples
 
@@ -199,7 +199,7 @@ OPERATIONS = (
             "lesson_size": _LESSON_SIZE,
         },
         gives={"slots": integer("cases")},
-        reference=lambda **x: samples.lesson_slots(x["rounds"], x["memory"], x["lesson_size"]),
+        reference=lambda **x: samples.minibatch_slots(x["rounds"], x["memory"], x["lesson_size"]),
     ),
     Operation(
         name="samples.due",
@@ -210,7 +210,7 @@ OPERATIONS = (
             "training_ramp": NATURAL,
         },
         gives={"due": flag()},
-        reference=lambda rounds, training_ramp: samples.lesson_is_due(rounds, training_ramp),
+        reference=lambda rounds, training_ramp: samples.training_is_due(rounds, training_ramp),
     ),
     Operation(
         name="samples.scale",
@@ -226,7 +226,7 @@ OPERATIONS = (
         clauses=("EXPL-1",),
         takes={"progress": UTILITY_PROGRESS, "error": _ERROR, "window": NATURAL},
         gives={"progress": UTILITY_PROGRESS},
-        reference=exploration.tracked,
+        reference=exploration.track_error,
     ),
     Operation(
         name="exploration.relative",

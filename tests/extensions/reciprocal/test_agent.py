@@ -76,7 +76,7 @@ def test_it_is_retaliation_that_makes_betrayal_a_loss(retaliation, least, most):
 @pytest.mark.parametrize(("imitation", "rest"), [(True, 0), (False, 1)])
 def test_a_mistaken_agent_falls_in_with_the_others(imitation, rest):
     simulation = Simulation(LoadGame(4, 2), [Reciprocal(imitation=imitation)] * 4, [0])
-    team = simulation.benches[0].team
+    team = simulation.teams[0].team
     played(simulation, team.length[0] + 1)
     team.state.prospects.rests[0], team.state.prospects.helpful[0, :, 1] = 1, True
     own = played(simulation, 250)[-20:, 0, 0]

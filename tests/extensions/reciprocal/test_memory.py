@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from layla_ref.batch.team import Observation
 from layla_ref.extensions.reciprocal import memory
-from layla_ref.team import Observation
 from tests.support import LAST_DRAW, seats
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from hypothesis import strategies as st
 
+from layla_ref.batch.team import Seats
 from layla_ref.draws import stream
 from layla_ref.settings import Settings
-from layla_ref.team import Seats
 
 LAST_DRAW = 1 - 2**-53
 

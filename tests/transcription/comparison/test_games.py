@@ -92,7 +92,7 @@ def test_public_goods(joint, multiplier):
 @given(cases.generators, cases.shares)
 def test_noise(rng, level):
     draws = cases.edgy_draws(rng, 4)
-    action = simulation.slipped(np.array(2), np.array(5), level, *draws[:2])
+    action = simulation.add_action_noise(np.array(2), np.array(5), level, *draws[:2])
     assert action == slow.noisy_action(2, 5, level, draws)
-    payoff = simulation.misheard(np.array(3.0), level, *draws[2:])
+    payoff = simulation.add_payoff_noise(np.array(3.0), level, *draws[2:])
     assert_same(payoff, slow.noisy_payoff(3.0, level, draws))

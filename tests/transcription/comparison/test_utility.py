@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from layla_ref.batch.team import Observation
 from layla_ref.draws import Purpose
 from layla_ref.social.neighbourhood import link_groups
-from layla_ref.team import Observation
 from layla_ref.utility import exploration, network, samples
 from layla_ref.utility.encoding import Encoding
 from layla_ref.utility.engine import UtilityEngine
@@ -39,7 +39,7 @@ def test_back_propagation_by_hand_agrees_with_torch(length, units, size, rate, r
     weights.hidden[rng.random(units) < 0.2] = 0  # units that sit on the kink, z = 0
     fast = network.Network(weights, network.Weights(*(rng.random(shape) for shape in shapes)))
     codes, targets = rng.integers(2, size=(size, length), dtype=np.int8), rng.random(size)
-    inputs, by_hand = network.signals(codes, length), plain_network(fast)
+    inputs, by_hand = network.network_inputs(codes, length), plain_network(fast)
     lesson = codes.tolist(), targets.tolist()
 
     outputs = [slow_network.forward(by_hand, code) for code in codes.tolist()]
@@ -47,20 +47,22 @@ def test_back_propagation_by_hand_agrees_with_torch(length, units, size, rate, r
     slope, _ = network.gradient(weights, inputs, targets)
     assert_same(plain(slope), slow_network.gradient(by_hand, *lesson))
     slow_network.train(by_hand, *lesson, rate)
-    assert_same(plain_network(network.trained(fast, slope, rate)), by_hand)
+    assert_same(plain_network(network.train_network(fast, slope, rate)), by_hand)
 
 
 @pytest.mark.clause("SAMPLE-1", "SAMPLE-2")
 @given(st.integers(1, 10**9), st.integers(1, 65536), st.integers(1, 4096))
 def test_lessons_up_to_the_largest_settings(t, memory, size):
-    assert samples.lesson_slots(np.array(t), memory, size).tolist() == slow.lesson(t, size, memory)
+    assert samples.minibatch_slots(np.array(t), memory, size).tolist() == slow.lesson(
+        t, size, memory
+    )
 
 
 @pytest.mark.clause("SAMPLE-4")
 @pytest.mark.parametrize("ramp", [1, 3, 512])
 def test_when_lessons_are_due(ramp):
     rounds = range(1, 9 * ramp + 20)
-    due = samples.lesson_is_due(np.array(rounds), ramp)
+    due = samples.training_is_due(np.array(rounds), ramp)
     assert due.tolist() == [slow.lesson_is_due(t, ramp) for t in rounds]
 
 
@@ -98,7 +100,7 @@ def test_exploration(chosen, extent, rng):
     fast, progress = exploration.Progress(np.array(0), np.array(0.0)), slow.new_progress()
     limits = chosen.utility_threshold, chosen.min_exploration, chosen.max_exploration
     for error in rng.choice([0.0, 0.6, 2.0], 9).tolist():
-        fast = exploration.tracked(fast, np.array(error), chosen.error_window)
+        fast = exploration.track_error(fast, np.array(error), chosen.error_window)
         slow.track(progress, error, chosen.error_window)
         assert_same(plain(fast), progress)
         relative = exploration.relative_error(fast.error, np.array(1.0), np.array(1 + extent))

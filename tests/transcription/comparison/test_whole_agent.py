@@ -8,11 +8,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from layla_ref.agent import Layla
+from layla_ref.batch.team import Observation
 from layla_ref.draws import Purpose, stream
 from layla_ref.games.load import LoadGame
 from layla_ref.settings import Settings
 from layla_ref.simulation import Simulation
-from layla_ref.team import Observation
 from tests.transcription import agent, encoding, games
 from tests.transcription.comparison import cases
 from tests.transcription.comparison.plain import TOLERANCE, assert_same, plain_state, plain_trace

@@ -1,0 +1,1 @@
+"""What ``layla analyse`` finds out about a game, and its text."""

@@ -1,0 +1,1 @@
+"""Support for computing many agents at once. Nothing here changes a result."""

@@ -1,0 +1,1 @@
+"""Playing experiments: batches, workers, checkpoints and the directory of results."""

@@ -1,0 +1,92 @@
+"""Where batches are played: in this process, in worker processes, or on a Dask cluster."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from threading import Thread
+from time import sleep
+
+from joblib import Parallel, delayed
+
+from layla_ref.errors import InputError
+from layla_ref.experiments.running.batches import Batch
+from layla_ref.experiments.running.playing import Job, play
+from layla_ref.experiments.running.recorder import Record
+
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Some workers."""
+
+    size: int
+    play_all: Callable[[Sequence[Job]], Iterator[tuple[Batch, Record]]]
+    """Gives each batch as it ends."""
+
+
+def local_pool(workers: int) -> Pool:
+    """Processes on this machine; for one worker, this process."""
+
+    def play_all(jobs: Sequence[Job]) -> Iterator[tuple[Batch, Record]]:
+        if min(workers, len(jobs)) <= 1:
+            return map(play, jobs)
+        parallel = Parallel(
+            workers,
+            backend="loky",
+            return_as="generator_unordered",
+            batch_size=1,
+            max_nbytes=None,
+            initializer=_follow,
+            initargs=(os.getpid(),),
+        )
+        ended: Iterator[tuple[Batch, Record]] = parallel(map(delayed(play), jobs))
+        return ended
+
+    return Pool(workers, play_all)
+
+
+def _follow(parent: int) -> None:
+    """Make a worker end with its parent, even one that is killed, and leave Ctrl-C to it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere a process keeps the id of a parent that has ended
+        Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def cluster_pool(address: str) -> Iterator[Pool]:
+    """The workers of a running Dask scheduler."""
+    try:
+        dask = import_module("distributed")
+    except ImportError:
+        raise InputError("a cluster needs Dask: pip install 'layla-ref[dask]'") from None
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+
+    def play_all(jobs: Sequence[Job]) -> Iterator[tuple[Batch, Record]]:
+        futures = dask.as_completed(
+            client.map(_play_on_cluster, jobs, pure=False), loop=client.loop
+        )
+        return (future.result() for future in futures)
+
+    with client:
+        # A cluster that grows on demand has no workers yet.
+        yield Pool(max(sum(client.nthreads().values()), 1), play_all)
+
+
+def _play_on_cluster(job: Job) -> tuple[Batch, Record]:
+    """Dask cannot stop a running task whose client has gone, so the task looks for itself."""
+    worker = import_module("distributed").get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    return play(job, wanted=lambda: task.state != "cancelled")

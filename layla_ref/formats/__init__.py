@@ -1,0 +1,1 @@
+"""Files: games as .nfg and CSV, the numbers in them, and safe writes."""
