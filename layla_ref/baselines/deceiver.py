@@ -4,10 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Floats, Ints
+from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.batch.state import Snapshot, Stateful, StateOwner, restore_parts, snapshot_parts
-from layla_ref.batch.team import AgentKind, Observation, Seats
-from layla_ref.errors import require
+from layla_ref.batch.team import (
+    AgentKind,
+    ExploringKind,
+    ExploringTeam,
+    FreezableTeam,
+    Observation,
+    Seats,
+)
+from layla_ref.errors import InputError, require
 from layla_ref.fixed import Constant
 
 
@@ -31,6 +38,12 @@ class Deceiver:
         parts = self.inner, Constant(self.action)
         return sum(part.state_bytes(action_counts, seat) for part in parts)
 
+    def exploration_rounds(self, action_counts: tuple[int, ...], seat: int) -> int:
+        """The inner kind's exploration, or as much of it as is played."""
+        if not isinstance(self.inner, ExploringKind):
+            return 0
+        return min(self.after, self.inner.exploration_rounds(action_counts, seat))
+
 
 class DeceiverTeam:
     """A batch of deceivers. ``inner`` is the team that they pose as."""
@@ -38,7 +51,7 @@ class DeceiverTeam:
     def __init__(self, kind: Deceiver, seats: Seats) -> None:
         self.inner = kind.inner.team(seats)
         self.draws_per_round = self.inner.draws_per_round
-        self._kind = kind
+        self._kind, self._seats = kind, seats
         self._played: StateOwner[tuple[Ints]] = StateOwner()
         self._played.state = (np.array(0),)
 
@@ -49,6 +62,20 @@ class DeceiverTeam:
         if played < self._kind.after:
             return self.inner.step(observation, draws)
         return np.full(len(draws), self._kind.action)
+
+    def exploring(self) -> Bools:
+        """Which members are still exploring as the inner kind."""
+        (played,) = self._played.state
+        if isinstance(self.inner, ExploringTeam):
+            return np.asarray(self.inner.exploring() & (played < self._kind.after))
+        counts, seats = self._seats.action_counts, self._seats.seat.tolist()
+        return np.array([played < self._kind.exploration_rounds(counts, seat) for seat in seats])
+
+    def freeze(self, members: Bools) -> None:
+        """Freeze the inner agents. They still turn to ``action`` on time."""
+        if not isinstance(self.inner, FreezableTeam):
+            raise InputError("a deceiver cannot be frozen unless its inner kind can")
+        self.inner.freeze(members)
 
     def snapshot(self) -> Snapshot:
         """The inner team's memory, and the rounds played."""

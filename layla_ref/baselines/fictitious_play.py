@@ -6,30 +6,25 @@ from typing import Literal
 import numpy as np
 
 from layla_ref.arrays import Floats, Ints
-from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
-from layla_ref.baselines.limits import check_limits
-from layla_ref.baselines.memory import View, state_count
+from layla_ref.baselines.learner import (
+    Learner,
+    decay_factor,
+    mix_with_uniform,
+    top_actions,
+    uniform_over,
+)
+from layla_ref.baselines.memory import StateNumbering, state_count
+from layla_ref.baselines.settings import TableSettings
 from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import weighted_index
 
 
 @dataclass(frozen=True, kw_only=True)
-class FictitiousPlay:
+class FictitiousPlay(TableSettings):
     """Plays a best reply to all that the others have done so far (:clause:`FP-2`)."""
 
     memory: Literal["auto", "joint", "none"] = "auto"
     """Whether payoffs are estimated for each joint action, or only for each own action."""
-    exploration: float = 0.1
-    """The first probability of a random action."""
-    decay: int = 1000
-    """The rounds after which that probability has halved."""
-    optimism: float = 1.0
-    """The estimate for an untried cell: 0 is the warm-up's least payoff, and 1 its greatest."""
-    warmup: int = 100
-    """The rounds of random play before the first best reply."""
-
-    def __post_init__(self) -> None:
-        check_limits(self)
 
     def team(self, seats: Seats) -> "FictitiousPlayTeam":
         """New agents for these seats."""
@@ -42,38 +37,40 @@ class FictitiousPlay:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class PayoffEstimates:
     """For each own action and profile of the others, ``(members, actions, profiles)``."""
 
     count: Ints
     mean: Floats
 
 
-def expected_surplus(tally: Tally, origin: Floats) -> Floats:
+def expected_surplus(estimates: PayoffEstimates, origin: Floats) -> Floats:
     """What each action would earn against past play, less the origin (:clause:`FP-2`)."""
-    surplus = (tally.mean - origin[..., None, None]) * (tally.count > 0)
-    profiles = tally.count.sum(axis=-2)
-    return np.asarray(np.matvec(surplus, profiles / profiles.sum(axis=-1, keepdims=True)))
+    surplus = (estimates.mean - origin[..., None, None]) * (estimates.count > 0)
+    profiles = estimates.count.sum(axis=-2)
+    rounds = np.maximum(profiles.sum(axis=-1, keepdims=True), 1)
+    return np.asarray(np.matvec(surplus, profiles / rounds))
 
 
-class FictitiousPlayTeam(Learner[Tally]):
+class FictitiousPlayTeam(Learner[PayoffEstimates]):
     """A batch of fictitious players."""
 
     def __init__(self, kind: FictitiousPlay, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, kind.memory)
-        cells = seats.size, seats.actions, self._view.profiles
-        tally = Tally(np.zeros(cells, np.int64), np.zeros(cells))
-        super().__init__(seats, kind.warmup, kind.optimism, tally)
+        self._numbering = StateNumbering(seats, kind.memory)
+        cells = seats.size, seats.actions, self._numbering.profiles
+        estimates = PayoffEstimates(np.zeros(cells, np.int64), np.zeros(cells))
+        super().__init__(seats, kind, estimates)
 
     def record(self, seen: Observation, own: Ints) -> None:
         """Count the round, and take its payoff into the mean of its cell (:clause:`FP-1`)."""
-        tally, cell = self.knowledge, (self.member, own, self._view.profile(seen.joint))
-        tally.count[cell] += 1
-        tally.mean[cell] += (seen.payoff - tally.mean[cell]) / tally.count[cell]
+        estimates, cell = self.knowledge, (self.member, own, self._numbering.profile(seen.joint))
+        estimates.count[cell] += self.learning
+        error = self.learning * (seen.payoff - estimates.mean[cell])
+        estimates.mean[cell] += error / np.maximum(estimates.count[cell], 1)
 
     def respond(self, seen: Observation, own: Ints, draw: Floats) -> Ints:
         """Play a best reply, or explore (:clause:`FP-2`)."""
-        replies = greedy(expected_surplus(self.knowledge, self.gauge.origin), self.gauge.span)
-        rate = self._kind.exploration * fading(self.age, self._kind.decay)
-        return weighted_index(draw, exploring(evenly(replies), rate))
+        replies = top_actions(expected_surplus(self.knowledge, self.scale.origin), self.scale.span)
+        rate = self._kind.exploration * self.learning * decay_factor(self.age, self._kind.decay)
+        return weighted_index(draw, mix_with_uniform(uniform_over(replies), rate))

@@ -7,6 +7,7 @@ from typing import Generic
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.baselines.settings import LearnerSettings
 from layla_ref.batch.state import (
     Snapshot,
     Stateful,
@@ -20,7 +21,7 @@ from layla_ref.choice import TIE, uniform_index
 
 
 @dataclass(frozen=True, slots=True)
-class Gauge:
+class PayoffScale:
     """What agents know of the size of their payoffs. It all starts at 0."""
 
     rounds: Ints
@@ -36,33 +37,33 @@ class Gauge:
         return self.highest - self.lowest
 
 
-def gauged(gauge: Gauge, payoff: Floats, warmup: int, optimism: float) -> Gauge:
-    """The gauge after one more payoff (:clause:`RIVAL-2`)."""
-    first = gauge.rounds == 0
-    lowest = payoff if first else np.minimum(gauge.lowest, payoff)
-    highest = payoff if first else np.maximum(gauge.highest, payoff)
-    settled = gauge.rounds >= warmup
-    origin = gauge.origin if settled else lowest + optimism * (highest - lowest)
-    return Gauge(np.asarray(gauge.rounds + 1), lowest, highest, origin)
+def update_scale(scale: PayoffScale, payoff: Floats, settings: LearnerSettings) -> PayoffScale:
+    """The scale after one more payoff (:clause:`RIVAL-2`)."""
+    first = scale.rounds == 0
+    lowest = payoff if first else np.minimum(scale.lowest, payoff)
+    highest = payoff if first else np.maximum(scale.highest, payoff)
+    in_warmup = scale.rounds < settings.warmup
+    origin = lowest + settings.optimism * (highest - lowest) if in_warmup else scale.origin
+    return PayoffScale(np.asarray(scale.rounds + 1), lowest, highest, origin)
 
 
-def greedy(values: Floats, span: Floats) -> Bools:
+def top_actions(values: Floats, span: Floats) -> Bools:
     """Which values are tied for the highest, on the scale of the payoffs (:clause:`RIVAL-3`)."""
     return np.asarray(values >= (values.max(axis=-1) - TIE * span)[..., None])
 
 
-def evenly(candidates: Bools) -> Floats:
+def uniform_over(candidates: Bools) -> Floats:
     """The mixed strategy that is uniform on the candidates (:clause:`RIVAL-3`)."""
     return np.asarray(candidates / candidates.sum(axis=-1, keepdims=True))
 
 
-def exploring(policy: Floats, rate: Floats | float) -> Floats:
+def mix_with_uniform(policy: Floats, rate: Floats | float) -> Floats:
     """The policy with this share of uniform play mixed in (:clause:`RIVAL-3`)."""
     share = np.asarray(rate)[..., None]
     return np.asarray((1 - share) * policy + share / policy.shape[-1])
 
 
-def fading(experience: Ints, decay: int) -> Floats:
+def decay_factor(experience: Ints, decay: int) -> Floats:
     """A factor that starts at 1 and is one half at ``decay`` (:clause:`RIVAL-3`)."""
     return np.asarray(decay / (decay + experience))
 
@@ -72,20 +73,20 @@ class Learner(ABC, Generic[Tree]):
 
     draws_per_round = 1
 
-    def __init__(self, seats: Seats, warmup: int, optimism: float, knowledge: Tree) -> None:
+    def __init__(self, seats: Seats, settings: LearnerSettings, knowledge: Tree) -> None:
         self.seats = seats
         self.member = np.arange(seats.size)
-        self._warmup = warmup
-        self._optimism = optimism
-        self._gauge: StateOwner[Gauge] = StateOwner()
-        self._gauge.state = Gauge(np.array(0), *np.zeros((3, seats.size)))
+        self.learning: Bools = np.ones(seats.size, np.bool_)
+        self._settings = settings
+        self._scale: StateOwner[PayoffScale] = StateOwner()
+        self._scale.state = PayoffScale(np.array(0), *np.zeros((3, seats.size)))
         self._knowledge: StateOwner[Tree] = StateOwner()
         self._knowledge.state = knowledge
 
     @property
-    def gauge(self) -> Gauge:
+    def scale(self) -> PayoffScale:
         """The scale of the payoffs so far."""
-        return self._gauge.state
+        return self._scale.state
 
     @property
     def knowledge(self) -> Tree:
@@ -95,17 +96,23 @@ class Learner(ABC, Generic[Tree]):
     @property
     def age(self) -> Ints:
         """The rounds seen since the warm-up ended."""
-        return np.asarray(self.gauge.rounds - self._warmup)
+        return np.asarray(self.scale.rounds - self._settings.warmup)
 
     def step(self, observation: Observation | None, draws: Floats) -> Ints:
         """Take in the last round, and give the next actions (:clause:`RIVAL-2`)."""
         if observation is not None:
-            self._gauge.state = gauged(self.gauge, observation.payoff, self._warmup, self._optimism)
+            # A payoff that it has had before leaves the scale of a frozen agent as it is.
+            payoff = np.where(self.learning, observation.payoff, self.scale.lowest)
+            self._scale.state = update_scale(self.scale, payoff, self._settings)
             own = observation.joint[self.member, self.seats.seat]
             self.record(observation, own)
             if self.age >= 0:
                 return self.respond(observation, own, draws[:, 0])
         return uniform_index(draws[:, 0], self.seats.actions)
+
+    def freeze(self, members: Bools) -> None:
+        """Stop the learning and the random exploration of these members (:clause:`RIVAL-5`)."""
+        self.learning = self.learning & ~members
 
     def record(self, seen: Observation, own: Ints) -> None:
         """Note facts about the game. Unlike :meth:`respond`, it runs in the warm-up too."""
@@ -123,4 +130,5 @@ class Learner(ABC, Generic[Tree]):
         restore_parts(self._parts(), snapshot)
 
     def _parts(self) -> dict[str, Stateful]:
-        return {"gauge": self._gauge, "knowledge": self._knowledge}
+        # These names, like those of the fields, are part of the checkpoint format.
+        return {"gauge": self._scale, "knowledge": self._knowledge}

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints, ratio
-from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
-from layla_ref.baselines.limits import check_limits
-from layla_ref.baselines.memory import Memory, View, state_count
+from layla_ref.baselines.learner import (
+    Learner,
+    decay_factor,
+    mix_with_uniform,
+    top_actions,
+    uniform_over,
+)
+from layla_ref.baselines.memory import StateNumbering, state_count
 from layla_ref.baselines.q_learning import QTable, back_up, empty_table
+from layla_ref.baselines.settings import ValueSettings
 from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import TIE, weighted_index
 from layla_ref.games.security import maximin, security_level
@@ -24,26 +30,13 @@ REVIEW_PERIOD = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class MQubed:
+class MQubed(ValueSettings):
     """The learner of Crandall and Goodrich, with a learned security level (:clause:`MQ-4`)."""
 
-    memory: Memory = "auto"
-    """The state. ``"auto"`` is the joint action in small games, and else the own action."""
-    learning_rate: float = 0.2
-    discount: float = 0.95
     tolerance: float = 0.075
     """The loss per round of learning that it accepts, as a share of the payoff range."""
     exploration: float = 0.04
-    """The first probability of a random action while it is away from its best states."""
-    decay: int = 1000
-    """That probability halves in a state where one action has been played this often."""
-    optimism: float = 1.0
-    """The first value of every action: 0 is the warm-up's least payoff, and 1 its greatest."""
-    warmup: int = 100
-    """The rounds of random play in which the agent gauges its payoffs."""
-
-    def __post_init__(self) -> None:
-        check_limits(self)
+    """The probability of a random action outside its best states. It decays state by state."""
 
     def team(self, seats: Seats) -> "MQubedTeam":
         """New agents for these seats."""
@@ -56,14 +49,14 @@ class MQubed:
 
 
 @dataclass(frozen=True, slots=True)
-class Safety:
-    """What each member can fall back on."""
+class Security:
+    """Each member's maximin strategy, and the payoffs that it was computed from."""
 
     worst: Floats
     """The least payoff of each own action against each profile; 0 where ``met`` is false."""
     met: Bools
     stale: Bools
-    """Whether ``worst`` has changed since the last review."""
+    """Whether ``worst`` has changed since the last renumbering."""
     strategy: Floats
     level: Floats
     """The security level, less the origin."""
@@ -82,7 +75,7 @@ class Experience:
     """For each state, the age at which its last visit stops being recent."""
     earned: Floats
     """The sum of its payoffs since the warm-up, each less the origin."""
-    safety: Safety
+    safety: Security
 
 
 def caution(loss: Floats, budget: Floats) -> Floats:
@@ -91,7 +84,7 @@ def caution(loss: Floats, budget: Floats) -> Floats:
 
 
 def is_content(peak: Floats, recent: Bools, span: Floats) -> Bools:
-    """Whether one of the best states was visited of late (:clause:`MQ-3`)."""
+    """Whether one of the best states was visited recently (:clause:`MQ-3`)."""
     good = peak >= (peak.max(axis=-1) - NEAR_BEST * span)[..., None]
     return np.asarray((good & recent).any(axis=-1))
 
@@ -101,9 +94,9 @@ class MQubedTeam(Learner[Experience]):
 
     def __init__(self, kind: MQubed, seats: Seats) -> None:
         self._kind = kind
-        self._view = view = View(seats, kind.memory)
-        size, cells = seats.size, (seats.size, seats.actions, view.profiles)
-        safety = Safety(
+        self._numbering = numbering = StateNumbering(seats, kind.memory)
+        size, cells = seats.size, (seats.size, seats.actions, numbering.profiles)
+        safety = Security(
             worst=np.zeros(cells),
             met=np.zeros(cells, np.bool_),
             stale=np.zeros(size, np.bool_),
@@ -111,59 +104,71 @@ class MQubedTeam(Learner[Experience]):
             level=np.zeros(size),
         )
         experience = Experience(
-            table=empty_table(seats, view.states),
-            plays=np.zeros((size, view.states, seats.actions), np.int64),
-            peak=np.zeros((size, view.states)),
-            recent_until=np.zeros((size, view.states), np.int64),
+            table=empty_table(seats, numbering.states),
+            plays=np.zeros((size, numbering.states, seats.actions), np.int64),
+            peak=np.zeros((size, numbering.states)),
+            recent_until=np.zeros((size, numbering.states), np.int64),
             earned=np.zeros(size),
             safety=safety,
         )
-        super().__init__(seats, kind.warmup, kind.optimism, experience)
+        super().__init__(seats, kind, experience)
 
     def record(self, seen: Observation, own: Ints) -> None:
         """Keep the least payoff of each cell (:clause:`MQ-1`)."""
-        safety, cell = self.knowledge.safety, (self.member, own, self._view.profile(seen.joint))
+        safety, cell = (
+            self.knowledge.safety,
+            (self.member, own, self._numbering.profile(seen.joint)),
+        )
         old = safety.worst[cell]
-        news = ~safety.met[cell] | (seen.payoff < old)
-        safety.worst[cell], safety.met[cell] = np.where(news, seen.payoff, old), True
-        safety.stale[news] = True
+        lowered = self.learning & (~safety.met[cell] | (seen.payoff < old))
+        safety.worst[cell] = np.where(lowered, seen.payoff, old)
+        safety.met[cell] |= lowered
+        safety.stale[lowered] = True
 
     def respond(self, seen: Observation, own: Ints, draw: Floats) -> Ints:
         """Settle on a policy, back up its expected value, and play it (:clause:`MQ-4`)."""
         kind, known, age = self._kind, self.knowledge, self.age
-        state, surplus = self._view.state(seen.joint, own), seen.payoff - self.gauge.origin
+        state, surplus = self._numbering.state(seen.joint, own), seen.payoff - self.scale.origin
         table, left = known.table, (self.member, known.table.state)
         if age % REVIEW_PERIOD == 0:
             self._review()
-        known.recent_until[self.member, state] = age + self._view.states
+        known.recent_until[self.member, state] = age + self._numbering.states
         if age > 0:
             known.earned[:] += surplus
-            known.plays[*left, own] += 1
+            known.plays[*left, own] += self.learning
             future = np.vecdot(self._policy(state), table.values[self.member, state])
-            back_up(table, own, surplus, future, kind.learning_rate, kind.discount)
+            back_up(
+                table,
+                own,
+                surplus,
+                future,
+                np.where(self.learning, kind.learning_rate, 0),
+                kind.discount,
+            )
             known.peak[left] = table.values[left].max(axis=-1)
         table.state[:] = state
         return weighted_index(draw, self._policy(state))
 
     def _review(self) -> None:
         """Solve the game as it is known by now (:clause:`MQ-1`)."""
-        safety, gauge = self.knowledge.safety, self.gauge
-        for member in np.flatnonzero(safety.stale):
-            payoffs = np.where(safety.met[member], safety.worst[member], gauge.lowest[member])
-            surplus = payoffs - gauge.origin[member]
+        safety, scale = self.knowledge.safety, self.scale
+        for member in np.flatnonzero(safety.stale & self.learning):
+            payoffs = np.where(safety.met[member], safety.worst[member], scale.lowest[member])
+            surplus = payoffs - scale.origin[member]
             safety.strategy[member] = maximin(surplus)
             safety.level[member] = security_level(safety.strategy[member], surplus)
-        safety.stale[:] = False
+        safety.stale[self.learning] = False
 
     def _policy(self, state: Ints) -> Floats:
         """The mixed strategy in this state (:clause:`MQ-3`)."""
-        kind, known, span, age = self._kind, self.knowledge, self.gauge.span, self.age
+        kind, known, span, age = self._kind, self.knowledge, self.scale.span, self.age
         safety, here = known.safety, (self.member, state)
         promising = known.peak[here] >= safety.level - TIE * span
-        best_reply = evenly(greedy(known.table.values[here], span))
-        bold = np.where(promising[:, None], best_reply, safety.strategy)
-        restless = ~is_content(known.peak, known.recent_until > age, span)
-        curiosity = kind.exploration * restless * fading(known.plays[here].max(axis=-1), kind.decay)
+        best_reply = uniform_over(top_actions(known.table.values[here], span))
+        intended = np.where(promising[:, None], best_reply, safety.strategy)
+        explores = self.learning & ~is_content(known.peak, known.recent_until > age, span)
+        most_plays = known.plays[here].max(axis=-1)
+        rate = kind.exploration * explores * decay_factor(most_plays, kind.decay)
         budget = ROUNDS_PER_VALUE * known.plays[0].size * kind.tolerance * span
         safe = caution(age * safety.level - known.earned, budget)[:, None]
-        return safe * safety.strategy + (1 - safe) * exploring(bold, curiosity)
+        return safe * safety.strategy + (1 - safe) * mix_with_uniform(intended, rate)

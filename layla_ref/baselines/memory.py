@@ -19,7 +19,7 @@ MAX_VALUES = 65_536
 """The most pairs of a state and an action that one agent may keep."""
 
 
-def resolved(memory: Memory, action_counts: tuple[int, ...], seat: int) -> Memory:
+def resolve_memory(memory: Memory, action_counts: tuple[int, ...], seat: int) -> Memory:
     """What ``"auto"`` stands for in this game (:clause:`RIVAL-4`)."""
     if memory != "auto":
         return memory
@@ -30,7 +30,7 @@ def resolved(memory: Memory, action_counts: tuple[int, ...], seat: int) -> Memor
 
 def state_count(memory: Memory, action_counts: tuple[int, ...], seat: int) -> int:
     """The number of states, unless a table over them is too large (:clause:`RIVAL-4`)."""
-    actions, memory = action_counts[seat], resolved(memory, action_counts, seat)
+    actions, memory = action_counts[seat], resolve_memory(memory, action_counts, seat)
     states = {"joint": prod(action_counts), "own": actions, "none": 1}[memory]
     require(
         states * actions <= MAX_VALUES,
@@ -40,12 +40,12 @@ def state_count(memory: Memory, action_counts: tuple[int, ...], seat: int) -> in
     return states
 
 
-class View:
+class StateNumbering:
     """Numbers the states and the opponents' profiles for the members of a team."""
 
     def __init__(self, seats: Seats, memory: Memory) -> None:
         counts, seat = np.array(seats.action_counts), int(seats.seat[0])
-        memory = resolved(memory, seats.action_counts, seat)
+        memory = resolve_memory(memory, seats.action_counts, seat)
         own = np.arange(len(counts)) == seats.seat[:, None]
         self.states = state_count(memory, seats.action_counts, seat)
         self.profiles = self.states // seats.actions if memory == "joint" else 1

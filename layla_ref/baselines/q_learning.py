@@ -5,32 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from layla_ref.arrays import Floats, Ints
-from layla_ref.baselines.learner import Learner, evenly, exploring, fading, greedy
-from layla_ref.baselines.limits import check_limits
-from layla_ref.baselines.memory import Memory, View, state_count
+from layla_ref.baselines.learner import (
+    Learner,
+    decay_factor,
+    mix_with_uniform,
+    top_actions,
+    uniform_over,
+)
+from layla_ref.baselines.memory import StateNumbering, state_count
+from layla_ref.baselines.settings import ValueSettings
 from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import weighted_index
 
 
 @dataclass(frozen=True, kw_only=True)
-class QLearning:
+class QLearning(ValueSettings):
     """An independent, epsilon-greedy Q-learner (:clause:`QL-2`)."""
 
-    memory: Memory = "auto"
-    """The state. ``"auto"`` is the joint action in small games, and else the own action."""
-    learning_rate: float = 0.2
     discount: float = 0.8
     exploration: float = 0.01
-    """The first probability of a random action."""
-    decay: int = 1000
-    """The rounds after which that probability has halved."""
-    optimism: float = 1.0
-    """The first value of every action: 0 is the warm-up's least payoff, and 1 its greatest."""
-    warmup: int = 100
-    """The rounds of random play in which the agent gauges its payoffs."""
-
-    def __post_init__(self) -> None:
-        check_limits(self)
 
     def team(self, seats: Seats) -> "QLearningTeam":
         """New agents for these seats."""
@@ -58,7 +51,7 @@ def empty_table(seats: Seats, states: int) -> QTable:
 
 
 def back_up(
-    table: QTable, own: Ints, surplus: Floats, future: Floats, rate: float, discount: float
+    table: QTable, own: Ints, surplus: Floats, future: Floats, rate: Floats, discount: float
 ) -> None:
     """Move the value of the last choice toward what it brought, in place (:clause:`QL-1`)."""
     chosen = np.arange(len(own)), table.state, own
@@ -71,17 +64,25 @@ class QLearningTeam(Learner[QTable]):
 
     def __init__(self, kind: QLearning, seats: Seats) -> None:
         self._kind = kind
-        self._view = View(seats, kind.memory)
-        super().__init__(seats, kind.warmup, kind.optimism, empty_table(seats, self._view.states))
+        self._numbering = StateNumbering(seats, kind.memory)
+        super().__init__(seats, kind, empty_table(seats, self._numbering.states))
 
     def respond(self, seen: Observation, own: Ints, draw: Floats) -> Ints:
         """Back up the best value of the new state, and choose in it (:clause:`QL-2`)."""
-        kind, table, gauge, age = self._kind, self.knowledge, self.gauge, self.age
-        state = self._view.state(seen.joint, own)
+        kind, table, scale, age = self._kind, self.knowledge, self.scale, self.age
+        state = self._numbering.state(seen.joint, own)
         if age > 0:
             future = table.values[self.member, state].max(axis=-1)
-            surplus = seen.payoff - gauge.origin
-            back_up(table, own, surplus, future, kind.learning_rate, kind.discount)
+            surplus = seen.payoff - scale.origin
+            back_up(
+                table,
+                own,
+                surplus,
+                future,
+                np.where(self.learning, kind.learning_rate, 0),
+                kind.discount,
+            )
         table.state[:] = state
-        policy = evenly(greedy(table.values[self.member, state], gauge.span))
-        return weighted_index(draw, exploring(policy, kind.exploration * fading(age, kind.decay)))
+        rate = kind.exploration * self.learning * decay_factor(age, kind.decay)
+        policy = uniform_over(top_actions(table.values[self.member, state], scale.span))
+        return weighted_index(draw, mix_with_uniform(policy, rate))

@@ -6,31 +6,24 @@ import numpy as np
 
 from layla_ref.arrays import Floats, Ints
 from layla_ref.baselines.learner import Learner
-from layla_ref.baselines.limits import check_limits
+from layla_ref.baselines.settings import LearnerSettings
 from layla_ref.batch.team import Observation, Seats
 from layla_ref.choice import TIE, uniform_index
 
 
 @dataclass(frozen=True, kw_only=True)
-class Satisficing:
+class Satisficing(LearnerSettings):
     """The learner of Stimpson and Goodrich. It plays games of any size (:clause:`SAT-1`)."""
 
     learning_rate: float = 0.01
     """The share of the way to each payoff that the aspiration moves."""
-    optimism: float = 1.0
-    """The first aspiration: 0 is the least payoff of the warm-up, and 1 the greatest."""
-    warmup: int = 100
-    """The rounds of random play in which the agent gauges its payoffs."""
-
-    def __post_init__(self) -> None:
-        check_limits(self)
 
     def team(self, seats: Seats) -> "SatisficingTeam":
         """New agents for these seats."""
         return SatisficingTeam(self, seats)
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
-        """The aspiration and the gauge."""
+        """The aspiration and the scale of the payoffs."""
         return 32
 
 
@@ -45,13 +38,13 @@ class SatisficingTeam(Learner[Aspiration]):
     """A batch of satisficers."""
 
     def __init__(self, kind: Satisficing, seats: Seats) -> None:
-        super().__init__(seats, kind.warmup, kind.optimism, Aspiration(np.zeros(seats.size)))
+        super().__init__(seats, kind, Aspiration(np.zeros(seats.size)))
         self._rate = kind.learning_rate
 
     def respond(self, seen: Observation, own: Ints, draw: Floats) -> Ints:
         """Stay if satisfied, and else play at random (:clause:`SAT-1`)."""
         level = self.knowledge.level
-        excess = seen.payoff - self.gauge.origin - level
-        level += self._rate * excess
-        satisfied = excess >= -TIE * self.gauge.span
+        excess = seen.payoff - self.scale.origin - level
+        level += self._rate * self.learning * excess
+        satisfied = excess >= -TIE * self.scale.span
         return np.where(satisfied, own, uniform_index(draw, self.seats.actions))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Floats, Ints
+from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.batch.state import StateOwner
 from layla_ref.batch.team import Observation, Seats
 from layla_ref.errors import require
@@ -54,7 +54,7 @@ class TitForTat:
 class TitForTatTeam(StateOwner[tuple[()]]):
     """A batch of tit-for-tat players."""
 
-    draws_per_round = 1
+    draws_per_round = 0
 
     def __init__(self, kind: TitForTat, seats: Seats) -> None:
         self.state = ()
@@ -67,5 +67,8 @@ class TitForTatTeam(StateOwner[tuple[()]]):
         """Answer the last round (:clause:`TFT-1`)."""
         if observation is None:
             return np.full(len(draws), self._kind.cooperate)
-        wronged = ((observation.joint != self._kind.expected) & self._peers).any(axis=-1)
-        return np.where(wronged, self._defect, self._kind.cooperate)
+        betrayed = np.vecdot(observation.joint != self._kind.expected, self._peers)
+        return np.where(betrayed, self._defect, self._kind.cooperate)
+
+    def freeze(self, members: Bools) -> None:
+        """Do nothing, since a script does not learn."""

@@ -1,6 +1,7 @@
 """Games to test rivals on, and the parts that their loop-for-loop transcriptions share."""
 
 import numpy as np
+from hypothesis import strategies as st
 
 from layla_ref.draws import Purpose, stream
 from layla_ref.fixed import UniformRandom
@@ -9,6 +10,17 @@ from layla_ref.simulation import QUIET, Noise, Simulation
 
 UNEVEN = TableGame(np.random.default_rng(0).normal(size=(2, 3, 2, 3)))
 """Three players with unequal numbers of actions, and no structure."""
+
+
+@st.composite
+def _games(draw):
+    counts = draw(st.lists(st.integers(2, 3), min_size=2, max_size=3))
+    random = np.random.default_rng(draw(st.integers(0, 999)))
+    return TableGame(random.integers(0, 64, (*counts, len(counts))))
+
+
+games = _games()
+"""Small games with whole payoffs, so that shifting them rounds nothing."""
 
 
 def zero_sum(payoffs):

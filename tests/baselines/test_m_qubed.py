@@ -79,5 +79,5 @@ def test_it_learns_a_mixed_security_strategy_and_earns_its_level():
     payoffs = [simulation.step().payoffs[:, 0] for _ in range(2000)]
     team = simulation.teams[0].team
     assert team.knowledge.safety.strategy[:, 0] == pytest.approx(1 / 3)
-    assert team.knowledge.safety.level + team.gauge.origin == pytest.approx(1 / 3)
+    assert team.knowledge.safety.level + team.scale.origin == pytest.approx(1 / 3)
     assert np.mean(payoffs[-1000:]) > 1 / 3 - 0.05

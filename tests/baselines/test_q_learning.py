@@ -40,5 +40,5 @@ def test_against_tit_for_tat_the_values_solve_the_bellman_equation(discount, coo
     for _ in range(1200):
         simulation.step()
     team = simulation.teams[0].team
-    after_cooperation = team.knowledge.values[0, 0] + team.gauge.origin
+    after_cooperation = team.knowledge.values[0, 0] + team.scale.origin
     assert after_cooperation == pytest.approx([cooperate, defect], abs=1e-4)

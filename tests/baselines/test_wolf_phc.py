@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from layla_ref.baselines import WolfPhc
-from layla_ref.baselines.wolf_phc import climbed
+from layla_ref.baselines.wolf_phc import hill_climb
 from layla_ref.simulation import Simulation
 from tests.baselines.play import BIASED_PENNIES, Record, mixed, uniform_on_best
 
@@ -19,7 +19,7 @@ from tests.baselines.play import BIASED_PENNIES, Record, mixed, uniform_on_best
 def test_a_climb_keeps_a_distribution_and_moves_it_to_the_top_actions(actions, step):
     weights, top = map(np.array, zip((1.0, True), *actions, strict=True))
     policy = weights / weights.sum()
-    new = climbed(policy, top, np.array(step))
+    new = hill_climb(policy, top, np.array(step))
     assert new.min() >= 0
     assert new.sum() == pytest.approx(1)
     assert np.where(top, new >= policy, new <= policy).all()
