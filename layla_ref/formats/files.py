@@ -43,11 +43,8 @@ def write_nfg(game: Game, path: str | PathLike[str], *, overwrite: bool = False)
     """Save any game that is small enough for a table as a Gambit ``.nfg`` file."""
     file = Path(path)
     require(file.suffix.lower() == ".nfg", f"{file}: the name must end in .nfg")
-    require(file.parent.is_dir(), f"{file}: there is no directory {file.parent}")
-    require(
-        overwrite or not file.exists(),
-        f"{file} exists; choose another name, or replace it with --overwrite (overwrite=True)",
-    )
-    lines = nfg_lines(labelled(game))
-    with replacing(file) as part, part.open("w", encoding="utf-8", newline="\n") as stream:
-        stream.writelines(lines)
+    with (
+        replacing(file, overwrite=overwrite) as part,
+        part.open("w", encoding="utf-8", newline="\n") as stream,
+    ):
+        stream.writelines(nfg_lines(labelled(game)))
