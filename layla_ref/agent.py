@@ -1,11 +1,15 @@
 """The LAYLA agent: three layers, activated from below and overruled from above."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Floats, Ints
+from layla_ref.arrays import Bools, Floats, Ints, Own, Vector, any_true
+from layla_ref.batch.memory import layla_bytes
+from layla_ref.batch.mixing import mix, shared_values
 from layla_ref.batch.state import (
     Snapshot,
     Stateful,
@@ -14,9 +18,10 @@ from layla_ref.batch.state import (
     select,
     snapshot_parts,
 )
-from layla_ref.batch.team import Observation, Seats
+from layla_ref.batch.team import AgentKind, Observation, Seats
+from layla_ref.errors import require
 from layla_ref.settings import Settings
-from layla_ref.social.beliefs import pom_bytes
+from layla_ref.social.beliefs import rank_count
 from layla_ref.social.decide import soc_decide_next
 from layla_ref.social.neighbourhood import neighbours_of
 from layla_ref.social.soccer_n import (
@@ -87,8 +92,8 @@ class Trace:
     """As a share of the payoff range."""
     strategy_error: Floats
     expected: Ints
-    replies: Floats
-    values: Floats
+    replies: Vector[Own]
+    values: Vector[Own]
     proposal: Proposal
     layer: Ints
     action: Ints
@@ -137,17 +142,17 @@ def measure_progress(
 
 
 def commit_to_action(
-    explored: Bools, values: Floats, proposal: Proposal, draws: Draws, settings: Settings
+    explored: Bools, values: Vector[Own], proposal: Proposal, draws: Draws, settings: Settings
 ) -> tuple[Ints, Ints]:
     """Downward commitment: the action, and the layer that chose it (:clause:`AGENT-4`)."""
     deliberate = explored & (draws.randomise >= settings.randomisation)
     highest = np.where(proposal.feasible.any(axis=-1), Layer.SOCIAL.value, Layer.STRATEGY.value)
     layer = np.where(deliberate, highest, Layer.UTILITY.value)
     action = explore(draws.explore, values.shape[-1])
-    if (alone := layer == Layer.STRATEGY.value).any():
+    if any_true(alone := layer == Layer.STRATEGY.value):
         reply = best_reply if settings.reply == "best" else proportional_reply
         action = np.where(alone, reply(values, draws.choose), action)
-    if (social := layer == Layer.SOCIAL.value).any():
+    if any_true(social := layer == Layer.SOCIAL.value):
         agreed = soc_decide_next(proposal.feasible, proposal.scores, values, draws.choose)
         action = np.where(social, agreed, action)
     return action, layer
@@ -172,6 +177,7 @@ class LaylaTeam:
         self.strategy = strategy
         self.social = social
         self.trace: Trace | None = None
+        self._learning = np.ones(seats.size, np.bool_)
         self.control: StateOwner[Control] = StateOwner()
         joint = np.zeros((seats.size, len(seats.action_counts)), np.int64)
         zero, no = np.zeros(seats.size), np.zeros(seats.size, np.bool_)
@@ -186,28 +192,44 @@ class LaylaTeam:
         now, has_past = observation.joint, old.utility.samples > 0
         before = np.where(has_past[:, None], old.previous, now)
 
-        predicted = self.utility.learn(observation)
+        predicted = self.utility.learn(observation, self._learning)
         missed = share_missed(old.expected, now, self.seats.seat)
         new = measure_progress(old, observation, predicted, missed, settings)
+        new = select(self._learning, new, old)
 
-        learning = has_started(new.explored, settings) & has_past
+        learning = has_started(new.explored, settings) & has_past & self._learning
         self.strategy.learn(before, now, learning, named.breeding)
         expected = self.strategy.predict(now)
         replies = self.utility.replies(expected)
         values = action_values(replies)
 
-        active = has_started(new.foresees, settings)
+        active = has_started(new.foresees, settings) & self._learning
         proposal = self.social.step(
             SocialInput(before, now, self.utility, values, new.explored, active)
         )
 
         action, layer = commit_to_action(new.explored, values, proposal, named, settings)
-        self.control.state = replace(new, expected=expected)
+        self.control.state = replace(new, previous=now.copy(), expected=expected)
         error = relative_error(new.utility.error, new.lowest, new.highest)
         self.trace = Trace(
             error, new.strategy.error, expected, replies, values, proposal, layer, action
         )
         return action
+
+    def exploring(self) -> Bools:
+        """Which members have not ended their exploration (:clause:`AGENT-2`)."""
+        return ~self.control.state.explored
+
+    def freeze(self, members: Bools) -> None:
+        """Let these members act on their models as they are (:clause:`AGENT-7`)."""
+        self._learning = self._learning & ~members
+
+    def row_owners(self, path: str) -> Ints:
+        """The member that each row of a saved array belongs to (:clause:`AGENT-6`)."""
+        part, group, *_ = path.split(".")
+        if part == "social" and isinstance(self.social, SocialEngine):
+            return self.social.groups[int(group)].owner
+        return np.arange(self.seats.size)
 
     def snapshot(self) -> Snapshot:
         """The agents' whole memory (:clause:`AGENT-6`)."""
@@ -223,26 +245,59 @@ class LaylaTeam:
 
 
 @dataclass(frozen=True)
-class Layla:
-    """The LAYLA kind of agent. Give a factory to put another model in a layer's place."""
+class Layla(AgentKind):
+    """The LAYLA kind of agent.
+
+    ``settings`` holds its parameters. ``utility``, ``strategy`` and ``social`` put another model
+    in a layer's place, such as one made by :func:`~layla_ref.interop.custom.custom_utility`.
+    """
 
     settings: Settings = field(default_factory=Settings)
     utility: UtilityFactory | None = None
     strategy: StrategyFactory | None = None
     social: SocialFactory = SocialEngine
 
+    def __post_init__(self) -> None:
+        check_parts(self)
+
     def team(self, seats: Seats) -> LaylaTeam:
         """New agents for these seats (:clause:`AGENT-6`)."""
-        return new_team(self, seats)
+        return new_team(self, seats, self.settings)
+
+    def mixing_key(self) -> Hashable:
+        """Equal for all the kinds that can share a team (:clause:`SIM-3`)."""
+        return Layla, shared_values(self.settings), self.utility, self.strategy, self.social
+
+    def mixed_team(self, seats: Seats, kinds: Sequence[Self]) -> LaylaTeam:
+        """New agents for these seats, given the kind of each (:clause:`SIM-3`)."""
+        return new_team(self, seats, mix([kind.settings for kind in kinds]))
+
+    def exploration_rounds(self, action_counts: tuple[int, ...], seat: int) -> int:
+        """The most rounds that an agent explores (:clause:`EXPL-3`)."""
+        return self.settings.max_exploration
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """About how much memory one agent needs (:clause:`AGENT-6`)."""
         return memory_needed(self.settings, action_counts, seat)
 
 
-def new_team(kind: Layla, seats: Seats) -> LaylaTeam:
+def check_parts(kind: Layla) -> None:
+    """Refuse what is no record of settings or no maker of a layer (:clause:`AGENT-6`)."""
+    require(
+        isinstance(kind.settings, Settings),
+        f"Layla takes its settings as Layla(Settings(ranks=32)), not as {kind.settings!r:.60}",
+    )
+    for layer in ("utility", "strategy", "social"):
+        given = getattr(kind, layer)
+        require(
+            callable(given) or (given is None and layer != "social"),
+            f"{layer} must be a model, not {given!r:.60}. For a control, write Layla({layer}="
+            f"{layer.upper()}_CONTROLS[name](game)), from layla_ref.extensions.controls",
+        )
+
+
+def new_team(kind: Layla, seats: Seats, settings: Settings) -> LaylaTeam:
     """Agents in their initial state (:clause:`AGENT-6`)."""
-    settings = kind.settings
     if kind.utility is None:
         from layla_ref.utility.engine import UtilityEngine  # torch takes a second to load
 
@@ -258,11 +313,8 @@ def new_team(kind: Layla, seats: Seats) -> LaylaTeam:
 
 def memory_needed(settings: Settings, action_counts: tuple[int, ...], seat: int) -> int:
     """An agent's large arrays in bytes, with its costliest neighbours (:clause:`AGENT-6`)."""
-    own, bits = action_counts[seat], sum(map(width, action_counts))
-    largest_first = -np.array(action_counts, np.float64)
+    own, largest_first = action_counts[seat], -np.array(action_counts, np.float64)
     peers = neighbours_of(seat, settings.neighbourhood, settings.neighbours, largest_first)
-    poms = sum(pom_bytes(own, action_counts[peer], settings.ranks) for peer in peers)
-    tables = 8 * own * sum(action_counts[peer] for peer in peers) * (settings.hidden_units + 16)
-    rules = own * settings.population * (2 * bits + 17)
-    network = 16 * (bits + settings.lesson_size) * (settings.hidden_units + settings.lesson_size)
-    return poms + tables + rules + network + settings.memory * (bits + 8)
+    sizes = [action_counts[peer] for peer in peers]
+    links = [(size, rank_count(own, size, settings.ranks)) for size in sizes]
+    return layla_bytes(settings, own, sum(map(width, action_counts)), links)

@@ -1,66 +1,77 @@
 """The parameters of a LAYLA agent. The sources give values for almost none of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args, get_origin, get_type_hints
+from types import MappingProxyType
+from typing import Annotated, Any, Literal, TypeAlias
 
-from layla_ref.errors import require
+import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
 
-Neighbourhood = Literal["ring", "complete", "random"] | tuple[tuple[int, ...], ...]
+from layla_ref.errors import InputError, require
+
+Neighbourhood: TypeAlias = Literal["ring", "complete", "random"] | tuple[tuple[int, ...], ...]
 """A rule, or for each seat of the game the seats of its neighbours."""
 
-GainReading = Literal["level", "difference", "indicator"]
+GainReading: TypeAlias = Literal["level", "difference", "indicator"]
+
+Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Count: TypeAlias = Annotated[int, Field(ge=1, le=10**9)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Every parameter, with its default (:clause:`SET-1`)."""
+    """Every parameter, with its range and default (:clause:`SET-1`).
+
+    The annotations are the one definition by which both Python and files are checked.
+    """
 
     dialect: Literal["paper", "slides"] = "paper"
     """Which source to follow where the two differ."""
 
-    hidden_units: int = 16
+    hidden_units: Annotated[int, Field(ge=1, le=4096)] = 16
     """The size of the network's hidden layer."""
-    learning_rate: float = 0.2
+    learning_rate: Share = 0.2
     """The most that one training step can change a weight."""
-    memory: int = 2048
+    memory: Annotated[int, Field(ge=1, le=65536)] = 2048
     """How many rounds the network remembers for training."""
-    lesson_size: int = 16
-    """How many of them one training step takes, the newest included."""
-    training_ramp: int = 512
+    lesson_size: Annotated[int, Field(ge=1, le=4096)] = 16
+    """The size of the minibatch for one training step, the newest round included."""
+    training_ramp: Count = 512
     """Every so many rounds, training steps move one round further apart, up to eight."""
-    error_window: int = 100
+    error_window: Count = 100
     """About how many rounds the running errors remember."""
-    utility_threshold: float = 0.05
+    utility_threshold: Share = 0.05
     """Exploration may end once the error is down to this share of the payoff range."""
-    min_exploration: int = 300
+    min_exploration: Count = 300
     """The fewest rounds of exploration."""
-    max_exploration: int = 1000
+    max_exploration: Count = 1000
     """The most rounds of exploration."""
 
-    population: int = 32
+    population: Annotated[int, Field(ge=2, le=4096)] = 32
     """The number of transition rules for each own action."""
-    mutation_rate: float = 0.5
+    mutation_rate: Share = 0.5
     """The probability that an offspring has one gene changed."""
-    strategy_threshold: float = 0.5
+    strategy_threshold: Share = 0.5
     """Slides only: social learning starts once this share of predictions, or less, is wrong."""
     reply: Literal["best", "proportional"] = "best"
     """How the Strategy Engine turns its action values into a choice."""
 
     neighbourhood: Neighbourhood = "ring"
     """Which peers the agent models."""
-    neighbours: int = 2
+    neighbours: Count = 2
     """How many, for a ring or a random neighbourhood; at most all."""
-    ranks: int | None = None
+    ranks: Annotated[int, Field(ge=2, le=10**9)] | None = None
     """The ranks of each POM; by default one for each entry."""
-    optimism: float = 1.0
+    optimism: Share = 1.0
     """Lambda: the weight of the best gain against the worst."""
-    compromise: float = 0.6
+    compromise: Annotated[float, Field(ge=0, le=10**9)] = 0.6
     """Gamma: the share of its expected gain that the agent will give up."""
-    delta: float = 0.03
+    delta: Share = 0.03
     """The strength of one observation in a POM."""
-    profile_threshold: float = 0.01
+    profile_threshold: Share = 0.01
     """A peer is profiled beyond this share of the largest possible spread."""
-    profile_evidence: float = 10.0
+    profile_evidence: Annotated[float, Field(ge=1, le=10**9)] = 10.0
     """It must also show this many times the mean spread of uniform play."""
     carry: Literal["weighted", "full"] = "full"
     """How UPDATEPOM_PROFILED carries a change from s3 up to s1."""
@@ -68,59 +79,70 @@ class Settings:
     """Slides only: the prior weight of a peer's actions in the conditional prediction."""
     gain_reading: GainReading = "level"
     """What the gain term of the decision rule means."""
-    randomisation: float = 0.02
+    randomisation: Share = 0.02
     """The probability of a uniformly random action once exploration has ended."""
 
     def __post_init__(self) -> None:
         check_settings(self)
 
 
-_RANGES = {
-    "hidden_units": (1, 4096),
-    "learning_rate": (0, 1),
-    "memory": (1, 65536),
-    "lesson_size": (1, 4096),
-    "training_ramp": (1, 10**9),
-    "error_window": (1, 10**9),
-    "utility_threshold": (0, 1),
-    "min_exploration": (1, 10**9),
-    "max_exploration": (1, 10**9),
-    "population": (2, 4096),
-    "mutation_rate": (0, 1),
-    "strategy_threshold": (0, 1),
-    "neighbours": (1, 10**9),
-    "ranks": (2, 10**9),
-    "optimism": (0, 1),
-    "compromise": (0, 10**9),
-    "delta": (0, 1),
-    "profile_threshold": (0, 1),
-    "profile_evidence": (1, 10**9),
-    "randomisation": (0, 1),
-}
-_WORDS = {
-    name: get_args(hint)
-    for name, hint in get_type_hints(Settings).items()
-    if get_origin(hint) is Literal
+VERSION_1: Mapping[str, Any] = MappingProxyType(
+    {
+        "dialect": "paper",
+        "hidden_units": 16,
+        "learning_rate": 0.2,
+        "memory": 2048,
+        "lesson_size": 16,
+        "training_ramp": 512,
+        "error_window": 100,
+        "utility_threshold": 0.05,
+        "min_exploration": 300,
+        "max_exploration": 1000,
+        "population": 32,
+        "mutation_rate": 0.5,
+        "strategy_threshold": 0.5,
+        "reply": "best",
+        "neighbourhood": "ring",
+        "neighbours": 2,
+        "ranks": None,
+        "optimism": 1.0,
+        "compromise": 0.6,
+        "delta": 0.03,
+        "profile_threshold": 0.01,
+        "profile_evidence": 10.0,
+        "carry": "full",
+        "prior": "uniform",
+        "gain_reading": "level",
+        "randomisation": 0.02,
+    }
+)
+"""The value of every setting in version 1 of the specification (:clause:`SET-1`)."""
+
+_VALIDATORS: dict[str, TypeAdapter[object]] = {
+    name: TypeAdapter(hint) for name, hint in Settings.__annotations__.items()
 }
 
 
 def check_settings(settings: Settings) -> None:
-    """Refuse a parameter outside its range (:clause:`SET-1`)."""
-    for name, (least, most) in _RANGES.items():
-        value = getattr(settings, name)
-        require(
-            value is None or least <= value <= most,
-            f"{name} must be from {least} to {most:,}, not {value}",
-        )
-    for name, words in _WORDS.items():
-        value = getattr(settings, name)
-        require(value in words, f"{name} must be one of {words}, not {value!r}")
-    rules = get_args(get_args(Neighbourhood)[0])
-    require(
-        isinstance(settings.neighbourhood, tuple) or settings.neighbourhood in rules,
-        f"neighbourhood must be one of {rules} or a tuple of tuples of seats",
-    )
+    """Give each parameter its declared type, or refuse it (:clause:`SET-1`)."""
+    for name, validator in _VALIDATORS.items():
+        given = getattr(settings, name)
+        try:
+            value = validator.validate_python(_plain(given), strict=True)
+        except ValidationError as error:
+            wanted = error.errors()[0]["msg"].removeprefix("Input ")
+            raise InputError(f"{name} {wanted}, not {given!r:.60}") from None
+        object.__setattr__(settings, name, value)
     require(
         settings.min_exploration <= settings.max_exploration,
         "min_exploration must not be above max_exploration",
     )
+
+
+def _plain(value: object) -> object:
+    """Take numpy's numbers for Python's, a list for a tuple, and 1e3 for 1000."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return tuple(map(_plain, value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -87,7 +87,7 @@ class TrueUtility(StateOwner):
         changed = np.array([changes.get(seat, action) for seat, action in enumerate(joint[owner])])
         return self.game.payoffs(changed)[self.seats.seat[owner]]
 
-    def learn(self, observation):
+    def learn(self, observation, active):
         return floats(*(self._payoff(observation.joint, who, {}) for who in range(self.seats.size)))
 
     def replies(self, joint):

@@ -16,6 +16,7 @@ from layla_ref.agent import (
 )
 from layla_ref.batch.state import StateOwner
 from layla_ref.batch.team import Observation
+from layla_ref.errors import InputError
 from layla_ref.settings import Settings
 from layla_ref.social.soccer_n import Proposal
 from layla_ref.strategy.evolution import BreedingDraws
@@ -204,7 +205,7 @@ def test_a_step_passes_the_round_up_through_the_layers():
     assert layers.log[-1].before.tolist() == [first]
     assert observe(team, second, 12).tolist() == [3]
 
-    (seen,), transition, asked, replied_to, inputs = layers.log[5:]
+    (seen, _), transition, asked, replied_to, inputs = layers.log[5:]
     values = [[0.125, 0.375, 0, 0.5]]
     assert_close(seen, Observation([second], [12]))
     breeding = BreedingDraws([0.2], [0.3], [0.4], [0.5], [0.6])
@@ -273,3 +274,40 @@ def test_the_stated_memory_bounds_the_real_arrays(counts, changes):
     teams = (kind.team(seats(counts, seed=seed)) for seed in range(4))
     real = max(sum(leaf.nbytes for leaf in team.snapshot().values()) for team in teams)
     assert real <= kind.state_bytes(counts, 0) <= 20 * real
+
+
+@pytest.mark.clause("AGENT-6")
+@pytest.mark.parametrize(
+    ("given", "advice"),
+    [
+        ({"utility": "exact"}, r"utility=UTILITY_CONTROLS\[name\]\(game\)"),
+        ({"social": None}, "social must be a model"),
+        ({"settings": {"ranks": 4}}, r"Layla\(Settings\(ranks=32\)\)"),
+    ],
+)
+def test_a_wrong_part_is_refused_with_what_to_write(given, advice):
+    with pytest.raises(InputError, match=advice):
+        Layla(**given)
+
+
+@pytest.mark.clause("AGENT-2", "EXPL-3")
+def test_the_agent_says_how_long_it_explores():
+    team, _ = scripted(SETTINGS)
+    flags = []
+    for _ in range(3):
+        flags.append(team.exploring().item())
+        observe(team, [0, 0, 0], 5)
+    assert flags == [True, True, False]
+    assert Layla(SETTINGS).exploration_rounds((2, 2), 0) == 9
+
+
+@pytest.mark.clause("AGENT-7")
+def test_the_layers_of_a_frozen_agent_are_told_not_to_learn():
+    team, layers = scripted(SETTINGS)
+    observe(team, [0, 0, 0], 5)
+    team.freeze(np.array([True]))
+    observe(team, [1, 3, 0], 50)
+    (_, utility), (_, _, strategy, _), _, _, inputs = layers.log[-5:]
+    assert_close((utility, strategy, inputs.active), ([False],) * 3)
+    assert_close((team.control.state.previous, team.control.state.highest), ([[1, 3, 0]], [5]))
+    assert_close(team.row_owners("control.highest"), [0])

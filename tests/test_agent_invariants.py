@@ -168,7 +168,7 @@ def gains_are_those_of_the_window(step, history):
 
 
 def poms_move_only_toward_the_evidence(step, history):
-    """POM-1, POM-3, POM-4, POM-5, RECALL-1"""
+    """POM-1, POM-3, POM-4, POM-5"""
     for old, new, pair, before in step.poms():
         assert are_distributions(new)
         assert ((new == 0) | (new >= pom.NEGLIGIBLE)).all()
@@ -276,7 +276,7 @@ class DrivenAgent(RuleBasedStateMachine):
 @pytest.mark.clause("EXPL-1", "EXPL-3", "SAMPLE-1", "SAMPLE-3", "NET-4", "RULE-1", "RULE-3")
 @pytest.mark.clause("EVO-5", "SE-1", "SE-2", "VAL-1", "GAIN-2", "GAIN-4", "POM-1")
 @pytest.mark.clause("POM-3", "POM-4", "POM-5", "PROF-1", "PROF-2", "PROF-3", "PROFILED-2")
-@pytest.mark.clause("PRED-1", "PRED-2", "DEC-3", "DEC-4", "DEC-7", "SN-2", "RECALL-1")
+@pytest.mark.clause("PRED-1", "PRED-2", "DEC-3", "DEC-4", "DEC-7", "SN-2")
 def test_every_invariant_holds_after_every_observation():
     budget = settings(max_examples=15, stateful_step_count=20)
     run_state_machine_as_test(DrivenAgent, settings=budget)

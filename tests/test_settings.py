@@ -5,6 +5,7 @@ from dataclasses import asdict
 from math import inf, nan, nextafter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from layla_ref.errors import InputError
@@ -37,7 +38,7 @@ def test_a_range_includes_its_ends_and_nothing_beyond(name):
     for value in (least, most):
         assert getattr(Settings(**WIDE | {name: value}), name) == value
     for value in (least - 1, most + 1):
-        with refused(f"{name} must be from {least} to {most:,}, not {value}"):
+        with pytest.raises(InputError, match=f"^{name} should be .*, not {value}$"):
             Settings(**WIDE | {name: value})
     for value in (nextafter(least, -inf), nextafter(most, inf), nan):
         with pytest.raises(InputError, match=name):
@@ -48,7 +49,7 @@ def test_a_range_includes_its_ends_and_nothing_beyond(name):
 def test_the_words_are_those_of_the_specification(name):
     for word in WORDS[name]:
         assert getattr(Settings(**{name: word}), name) == word
-    with pytest.raises(InputError, match=re.escape(f"{name} must be one of {tuple(WORDS[name])}")):
+    with pytest.raises(InputError, match=f"^{name} should be '{WORDS[name][0]}'"):
         Settings(**{name: "other"})
 
 
@@ -60,3 +61,18 @@ def test_the_bounds_of_exploration_may_meet_but_not_cross():
     Settings(min_exploration=7, max_exploration=7)
     with refused("min_exploration must not be above max_exploration"):
         Settings(min_exploration=8, max_exploration=7)
+
+
+@pytest.mark.parametrize(
+    "given", [{"ranks": 2.5}, {"delta": None}, {"memory": "5"}, {"neighbours": True}], ids=str
+)
+def test_a_value_of_the_wrong_type_is_refused_at_once(given):
+    with pytest.raises(InputError, match=f"^{next(iter(given))} should be a valid"):
+        Settings(**given)
+
+
+def test_numbers_and_lists_as_people_write_them_become_the_declared_types():
+    loose = Settings(ranks=np.int64(8), memory=1e3, delta=1, neighbourhood=[[1], np.array([0])])
+    assert repr(loose) == repr(
+        Settings(ranks=8, memory=1000, delta=1.0, neighbourhood=((1,), (0,)))
+    )

@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from layla_ref.agent import Layer, Layla
+from layla_ref.batch.mixing import PER_MEMBER
+from layla_ref.batch.team import Observation
 from layla_ref.fixed import Constant, UniformRandom
 from layla_ref.games.normal_form import TableGame
 from layla_ref.simulation import Simulation
 from tests.social.examples import social_settings
 from tests.strategies import generators
-from tests.support import assert_close
+from tests.support import assert_close, seats
 
 HASTY = social_settings(
     error_window=2,
@@ -89,3 +92,50 @@ def test_a_lone_player_finds_its_best_action_without_a_social_layer():
     lone = replace(HASTY, min_exploration=30, max_exploration=30, memory=64, randomisation=0)
     played = actions(Simulation(TableGame([[-4], [-1], [-9]]), [Layla(lone)], [0]), 36)
     assert played[30:].ravel().tolist() == [1] * 6
+
+
+@pytest.mark.clause("AGENT-7")
+def test_a_frozen_agent_keeps_its_models_while_its_teammates_learn():
+    simulation = society([0, 1])
+    actions(simulation, 10)
+    team, frozen = simulation.teams[0].team, np.array([True, False, False, True])
+    team.freeze(frozen)
+    before = deepcopy(team.snapshot())
+    assert len(np.unique(actions(simulation)[:, 0, 0])) > 1
+    changed = {True: set(), False: set()}
+    for path, leaf in team.snapshot().items():
+        for owner, new, old in zip(team.row_owners(path), leaf, before[path], strict=True):
+            if not np.array_equal(new, old):
+                changed[frozen[owner]].add(path)
+    assert changed[True] <= {"control.previous", "control.expected"}
+    assert {path.split(".")[0] for path in changed[False]} >= {"utility", "strategy", "social"}
+
+
+@pytest.mark.clause("SIM-3")
+@settings(max_examples=6)
+@given(generators, st.sampled_from(["paper", "slides"]))
+def test_members_with_different_numbers_share_a_team_and_act_as_each_would_alone(rng, dialect):
+    def kind():
+        shares = {name: rng.random() for name in PER_MEMBER}
+        whole = {"min_exploration": rng.integers(1, 4), "max_exploration": rng.integers(4, 7)}
+        small = {"profile_threshold": rng.random() / 50, "profile_evidence": 1 + rng.random()}
+        return Layla(replace(HASTY, dialect=dialect, **shares | whole | small))
+
+    kinds, counts = [kind(), kind(), kind()], (3, 2, 3)
+    assert len({each.mixing_key() for each in kinds}) == 1
+    mixed = kinds[0].mixed_team(seats(counts, (0, 0, 0)), kinds)
+    loners = [each.team(seats(counts)) for each in kinds]
+    for _ in range(20):
+        joint, payoff, draws = rng.integers(2, size=(3, 3)), rng.normal(size=3), rng.random((3, 8))
+        together = mixed.step(Observation(joint, payoff), draws)
+        for who, loner in enumerate(loners):
+            assert (
+                loner.step(Observation(joint[[who]], payoff[[who]]), draws[[who]]) == together[who]
+            )
+            assert_close(loner.trace.proposal.scores[0], mixed.trace.proposal.scores[who])
+
+
+@pytest.mark.clause("SIM-3")
+def test_kinds_whose_arrays_or_readings_differ_do_not_share_a_team():
+    others = [replace(HASTY, ranks=3), replace(HASTY, carry="weighted"), HASTY]
+    assert len({Layla(each).mixing_key() for each in others}) == 3

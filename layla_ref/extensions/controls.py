@@ -32,7 +32,7 @@ class ExactUtility(StateOwner[tuple[()]]):
         self._game = game
         self._member = np.arange(seats.size)
 
-    def learn(self, observation: Observation) -> Floats:
+    def learn(self, observation: Observation, active: Bools) -> Floats:
         """The true payoff of the round."""
         own = observation.joint[self._member, self._seats.seat]
         return self.replies(observation.joint)[self._member, own]
@@ -152,13 +152,13 @@ def load_gains(game: LoadGame, optimism: float) -> Grid[Own, Peer]:
     return gain(Extremes(mingain, maxgain, access @ earnings[-1], access @ earnings[0]), optimism)
 
 
-def true_gains(game: Game, optimism: float) -> Callable[[int, int], Floats]:
-    """A function from two seats to the first one's gains toward the second (:clause:`CTRL-5`)."""
+def true_gains(game: Game) -> Callable[[int, int, float], Floats]:
+    """A function from two seats and lambda to the first one's gains (:clause:`CTRL-5`)."""
     if isinstance(game, LoadGame):
-        return lambda seat, peer: load_gains(game, optimism).values
+        return lambda seat, peer, optimism: load_gains(game, optimism).values
     table = payoff_table(game)
 
-    def from_table(seat: int, peer: int) -> Floats:
+    def from_table(seat: int, peer: int, optimism: float) -> Floats:
         return exact_gains(np.moveaxis(table[..., seat], (seat, peer), (0, 1)), optimism).values
 
     return from_table
@@ -169,10 +169,12 @@ class TrueS1(SocialEngine):
 
     def __init__(self, seats: Seats, settings: Settings, game: Game) -> None:
         super().__init__(seats, settings)
-        gains_of = cache(true_gains(game, settings.optimism))
+        gains_of, optimism = cache(true_gains(game)), np.broadcast_to(settings.optimism, seats.size)
         self._gains: list[Grid[Peer, Own]] = [
-            Grid(np.stack(list(map(gains_of, links.peer, seats.seat[links.owner]))))
-            for links in self.groups
+            Grid(
+                np.stack([*map(gains_of, each.peer, seats.seat[each.owner], optimism[each.owner])])
+            )
+            for each in self.groups
         ]
 
     def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:

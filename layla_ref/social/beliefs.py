@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Ints, Own, Peer
+from layla_ref.arrays import Counts, Own, Peer
 from layla_ref.social.gains import GainMemory, empty_memory
 from layla_ref.social.pom import Pom, empty_ranks
 
@@ -21,9 +21,9 @@ class Beliefs:
     """The peer's model of its gains."""
     s3: Pom[Peer, Own]
     """The peer's model of its model of the peer's gains."""
-    own_counts: Ints
+    own_counts: Counts[Own]
     """How often it has played each action."""
-    peer_counts: Ints
+    peer_counts: Counts[Peer]
     """How often the peer has."""
 
 
@@ -33,7 +33,11 @@ def rank_count(own: int, peer: int, ranks: int | None) -> int:
 
 
 def empty_beliefs(batch: tuple[int, ...], own: int, peer: int, ranks: int | None) -> Beliefs:
-    """The beliefs before the first round (:clause:`BEL-1`)."""
+    """The beliefs before the first round (:clause:`BEL-1`).
+
+    ``batch`` is the shape of the batch, or ``()`` for one link. ``own`` and ``peer`` are the two
+    players' numbers of actions, and ``ranks`` is as in the settings.
+    """
     count = rank_count(own, peer, ranks)
     return Beliefs(
         empty_memory(batch, own, peer),
@@ -43,8 +47,3 @@ def empty_beliefs(batch: tuple[int, ...], own: int, peer: int, ranks: int | None
         np.zeros((*batch, own), np.int64),
         np.zeros((*batch, peer), np.int64),
     )
-
-
-def pom_bytes(own: int, peer: int, ranks: int | None) -> int:
-    """The size of the three POMs for one neighbour (:clause:`BEL-2`)."""
-    return 3 * own * peer * rank_count(own, peer, ranks) * 8

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
+from layla_ref.arrays import Floats, Grid, Ints, Number, Own, Peer, Vector, any_true, row_extremes
 from layla_ref.batch.state import select
 from layla_ref.choice import TIE
 
@@ -17,9 +17,9 @@ class Extremes:
     """``(..., own, peer)``"""
     maxgain: Floats
     """``(..., own, peer)``"""
-    lowest: Floats
+    lowest: Vector[Own]
     """The least payoff under each own action, ``(..., own)``."""
-    highest: Floats
+    highest: Vector[Own]
     """``(..., own)``"""
 
 
@@ -34,11 +34,9 @@ class GainMemory:
 
 def extremes_of(payoffs: Grid[Own, Peer]) -> Extremes:
     """The extremes over one context (:clause:`GAIN-1`)."""
-    # numpy reduces a leading axis many times quicker than a short last one.
-    by_peer = payoffs.values.transpose(-1, *range(payoffs.values.ndim - 1)).copy()
-    lowest = by_peer.min(axis=0)
+    lowest, highest = row_extremes(payoffs.values)
     advantage = payoffs.values - lowest[..., None]
-    return Extremes(advantage, advantage, lowest, by_peer.max(axis=0))
+    return Extremes(advantage, advantage, lowest, highest)
 
 
 def merge_extremes(first: Extremes, second: Extremes) -> Extremes:
@@ -51,11 +49,12 @@ def merge_extremes(first: Extremes, second: Extremes) -> Extremes:
     )
 
 
-def gain(extremes: Extremes, optimism: float) -> Grid[Own, Peer]:
+def gain(extremes: Extremes, optimism: Number) -> Grid[Own, Peer]:
     """The weighted gain as a share of the risk (:clause:`GAIN-2`, :clause:`GAIN-3`)."""
     risk = extremes.highest - extremes.lowest
     noise = TIE * np.maximum(np.abs(extremes.highest), np.abs(extremes.lowest))
-    weighted = optimism * extremes.maxgain + (1 - optimism) * extremes.mingain
+    weight = np.asarray(optimism)[..., None, None]
+    weighted = weight * extremes.maxgain + (1 - weight) * extremes.mingain
     return Grid(np.minimum(weighted / np.where(risk > noise, risk, np.inf)[..., None], 1))
 
 
@@ -82,12 +81,15 @@ def update_gm(memory: GainMemory, payoffs: Grid[Own, Peer]) -> GainMemory:
     """UPDATEGM: take in the estimated payoffs of one more context (:clause:`GAIN-4`)."""
     contexts, seen = memory.contexts + 1, extremes_of(payoffs)
     older, newer = memory.older, merge_extremes(memory.newer, seen)
-    if (new_epoch := np.bitwise_count(contexts) == 1).any():
+    if any_true(new_epoch := np.bitwise_count(contexts) == 1):
         older = select(contexts == 1, seen, select(new_epoch, memory.newer, older))
         newer = select(new_epoch, seen, newer)
     return GainMemory(contexts, older, newer)
 
 
-def running_gains(memory: GainMemory, optimism: float) -> Grid[Own, Peer]:
-    """The gains over the remembered contexts (:clause:`GAIN-4`)."""
+def running_gains(memory: GainMemory, optimism: Number) -> Grid[Own, Peer]:
+    """s0, ``(..., own, peer)``: the gains over the remembered contexts (:clause:`GAIN-4`).
+
+    ``optimism`` is lambda, the weight of the best gain against the worst.
+    """
     return gain(merge_extremes(memory.older, memory.newer), optimism)

@@ -5,16 +5,24 @@ from typing import Generic
 
 import numpy as np
 
-from layla_ref.arrays import Column, Entry, Floats, Grid, Ints, Row, batch_index, same_entry
+from layla_ref.arrays import (
+    Column,
+    Entry,
+    Floats,
+    Grid,
+    Ints,
+    Row,
+    any_true,
+    batch_index,
+    same_entry,
+)
+from layla_ref.batch.chunks import update_entries
 
 IMPOSSIBLE = 1e-12
 """An order with no more than this probability cannot be conditioned on."""
 
 NEGLIGIBLE = 1e-30
 """A rank probability below this becomes 0, long before it could turn subnormal."""
-
-_FITS_IN_CACHE = 16384
-"""Rank probabilities that are worked on at once. Without a bound, large adds are 3x slower."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +71,7 @@ def ranks_at(pom: Pom[Row, Column], entry: Entry[Row, Column]) -> Floats:
 
 
 def comparisons(pom: Pom[Row, Column], reference: Entry[Row, Column]) -> Grid[Row, Column]:
-    """P(x > reference) for every entry x, in one pass over the model (:clause:`POM-3`)."""
+    """P(x > reference) for every entry x, ``(..., rows, columns)`` (:clause:`POM-3`)."""
     entries = pom.p.reshape(*pom.p.shape[:-3], -1, pom.p.shape[-1])
     return Grid(np.matvec(entries, worse(ranks_at(pom, reference))).reshape(pom.p.shape[:-1]))
 
@@ -73,7 +81,7 @@ def given_order(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     x_wins, y_loses = x * worse(y), y * better(x)
     chance = x_wins.sum(axis=-1, keepdims=True)
     impossible = chance <= IMPOSSIBLE
-    if impossible.any():
+    if any_true(impossible):
         empty = 1 / x.shape[-1]
         _, qx, qy = given_order(np.where(impossible, empty, x), np.where(impossible, empty, y))
         return chance, qx, qy
@@ -97,17 +105,10 @@ def flush_negligible(ranks: Floats) -> Floats:
 def add(
     pom: Pom[Row, Column], higher: Entry[Row, Column], lower: Entry[Row, Column], delta: Floats
 ) -> None:
-    """Write evidence for ``higher > lower`` into the model (:clause:`POM-4`).
+    """Write evidence for ``higher > lower`` into the model, by :func:`shift_ranks`.
 
-    The entries and ``delta`` have one shape: the model's batch axes, and then any further axes
-    for several relations at once, which must not share an entry.
+    This is add of :clause:`POM-4`. The entries and the strength ``delta`` have one shape: the
+    model's batch axes, and then any further axes for several relations that share no entry.
     """
-    acts = np.asarray(delta > 0) & ~same_entry(higher, lower)
-    members: tuple[Ints, ...] = np.atleast_1d(acts).nonzero()[: pom.p.ndim - 3]
-    xs = np.array([*members, higher.row[acts], higher.column[acts]])
-    ys = np.array([*members, lower.row[acts], lower.column[acts]])
-    strengths, size = delta[acts], 1 + _FITS_IN_CACHE // pom.p.shape[-1]
-    for start in range(0, len(strengths), size):
-        part = slice(start, start + size)
-        x, y = tuple(xs[:, part]), tuple(ys[:, part])
-        pom.p[x], pom.p[y] = shift_ranks(pom.p[x], pom.p[y], strengths[part])
+    changes = np.asarray(delta > 0) & ~same_entry(higher, lower)
+    update_entries(shift_ranks, pom.p, higher, lower, delta, where=changes)

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from layla_ref.arrays import Floats, Grid, Own, Peer, ratio
+from layla_ref.arrays import Grid, Own, Peer, Vector, ratio
 from layla_ref.social.pom import IMPOSSIBLE
 
 
@@ -17,19 +15,18 @@ class Comparisons:
     s3: Grid[Peer, Own]
 
 
-def normalise(weights: Floats) -> Floats:
-    """Weights as a distribution; uniform if there is next to no weight (:clause:`PRED-1`)."""
-    total = weights.sum(axis=-1, keepdims=True)
-    return ratio(weights, total, total > IMPOSSIBLE, 1 / weights.shape[-1])
+def normalise(weights: Grid[Own, Peer]) -> Grid[Own, Peer]:
+    """Each row as a distribution; uniform if it has next to no weight (:clause:`PRED-1`)."""
+    total = weights.values.sum(axis=-1, keepdims=True)
+    return Grid(ratio(weights.values, total, total > IMPOSSIBLE, 1 / weights.values.shape[-1]))
 
 
-def nested_prediction(above: Comparisons, own_frequency: Floats) -> Grid[Own, Peer]:
+def nested_prediction(above: Comparisons, own_frequency: Vector[Own]) -> Grid[Own, Peer]:
     """The paper's E(k), as one row that stands for every own action (:clause:`PRED-1`)."""
-    peer_as_imagined = np.matvec(above.s3.values, own_frequency)
-    own_as_imagined = np.matvec(above.s2.values, peer_as_imagined)
-    return Grid(normalise(np.matvec(above.s1.values, own_as_imagined))[..., None, :])
+    weights: Vector[Peer] = above.s1 @ (above.s2 @ (above.s3 @ own_frequency))
+    return normalise(Grid(weights[..., None, :]))
 
 
-def conditional_prediction(s1_above: Grid[Peer, Own], prior: Floats) -> Grid[Own, Peer]:
+def conditional_prediction(s1_above: Grid[Peer, Own], prior: Vector[Peer]) -> Grid[Own, Peer]:
     """The slides' E(k | l), given a prior weight for each k (:clause:`PRED-2`)."""
-    return Grid(normalise(s1_above.values.mT * prior[..., None, :]))
+    return normalise(s1_above.transpose() * prior)

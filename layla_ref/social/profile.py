@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Floats, Ints, ratio
+from layla_ref.arrays import Bools, Counts, Floats, Ints, Number, Row, Vector, ratio
 from layla_ref.choice import TIE
 
 
-def update_action_probs(counts: Ints, action: Ints, active: Bools) -> Ints:
+def update_action_probs(counts: Counts[Row], action: Row, active: Bools) -> Counts[Row]:
     """UPDATEACTIONPROBS: count one more play of the action (:clause:`PROF-1`)."""
     played = np.arange(counts.shape[-1]) == action[..., None]
     return np.asarray(counts + (played & active[..., None]))
 
 
-def frequencies(counts: Ints) -> Floats:
+def frequencies(counts: Counts[Row]) -> Vector[Row]:
     """Pr: each action's share of the plays; uniform before any (:clause:`PROF-1`)."""
     total = counts.sum(axis=-1, keepdims=True)
     return ratio(counts.astype(np.float64), total, total > 0, 1 / counts.shape[-1])
@@ -24,8 +24,12 @@ def spread(frequency: Floats) -> Floats:
     return np.asarray(np.vecdot(excess, excess))
 
 
-def profile_margin(counts: Ints, threshold: float, evidence: float) -> Floats:
-    """By how much the spread passes the bar for a sample of this size (:clause:`PROF-3`)."""
+def profile_margin(counts: Ints, threshold: Number, evidence: Number) -> Floats:
+    """By how much the spread passes the bar for a sample of this size (:clause:`PROF-3`).
+
+    ``counts``, ``(..., actions)``, says how often the player took each action. ``threshold`` and
+    ``evidence`` are the settings ``profile_threshold`` and ``profile_evidence``.
+    """
     rounds = np.maximum(counts.sum(axis=-1), 1)
     bar = (1 - 1 / counts.shape[-1]) * np.maximum(threshold, evidence / rounds)
     return np.asarray(spread(frequencies(counts)) - bar)

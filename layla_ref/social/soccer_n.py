@@ -2,20 +2,38 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Entry, Floats, Ints, Own, Peer, same_entry, swapped
-from layla_ref.batch.state import Snapshot, Stateful, StateOwner
+from layla_ref.arrays import (
+    ActionSet,
+    Bools,
+    Column,
+    Entry,
+    Floats,
+    Grid,
+    Ints,
+    Own,
+    Peer,
+    Row,
+    Vector,
+    same_entry,
+    swapped,
+)
+from layla_ref.batch.cache import RowCache
+from layla_ref.batch.links import pairs_in, sum_by_member
+from layla_ref.batch.mixing import settings_of
+from layla_ref.batch.state import Snapshot, Stateful, StateOwner, take
 from layla_ref.batch.team import Links, Seats
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs, empty_beliefs
+from layla_ref.social.gains import running_gains
 from layla_ref.social.neighbourhood import link_groups
+from layla_ref.social.pom import Pom, comparisons
 from layla_ref.social.prediction import Comparisons
-from layla_ref.social.profile import is_profiled, profile_margin
-from layla_ref.social.recall import Recall
-from layla_ref.social.soccer2 import Appraisal, appraised, recorded, update_poms
+from layla_ref.social.soccer2 import Appraisal, LinkInput, soccer2
 from layla_ref.utility.model import UtilityModel
 
 
@@ -27,10 +45,10 @@ class SocialInput:
     """The joint action of the round before; after round 1, the same as ``now``."""
     now: Ints
     utility: UtilityModel
-    values: Floats
+    values: Vector[Own]
     explored: Bools
     active: Bools
-    """Whose social layer has started."""
+    """Whose social layer is learning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +67,8 @@ class GroupTrace:
 class Proposal:
     """The union L and the summed scores, both ``(members, actions)``, and their sources."""
 
-    feasible: Bools
-    scores: Floats
+    feasible: ActionSet[Own]
+    scores: Vector[Own]
     groups: tuple[GroupTrace, ...]
 
 
@@ -64,25 +82,13 @@ class SocialModel(Stateful, Protocol):
 SocialFactory: TypeAlias = Callable[[Seats, Settings], SocialModel]
 
 
-def sum_by_member(per_link: Floats | Bools, owner: Ints, consulted: Bools, members: int) -> Floats:
-    """Each member's sum over the neighbours that it consults (:clause:`SN-2`)."""
-    actions = per_link.shape[-1]
-    cell = owner[:, None] * actions + np.arange(actions)
-    sums = np.bincount(cell.ravel(), (per_link * consulted[:, None]).ravel(), members * actions)
-    return sums.reshape(members, actions).astype(np.float64)
-
-
 def proposal(groups: tuple[GroupTrace, ...], members: int, actions: int) -> Proposal:
     """Unite the feasible sets and add up the scores (:clause:`SN-2`)."""
     votes, scores = np.zeros((2, members, actions))
     for group in groups:
-        if group.appraisal is not None:
-            votes += sum_by_member(
-                group.appraisal.feasible, group.links.owner, group.consulted, members
-            )
-            scores += sum_by_member(
-                group.appraisal.scores, group.links.owner, group.consulted, members
-            )
+        if (found := group.appraisal) is not None:
+            votes += sum_by_member(found.feasible, group.links.owner, group.consulted, members)
+            scores += sum_by_member(found.scores, group.links.owner, group.consulted, members)
     return Proposal(votes > 0, scores, groups)
 
 
@@ -100,54 +106,55 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
             empty_beliefs(links.owner.shape, seats.actions, links.peer_actions, settings.ranks)
             for links in self.groups
         )
-        self._recalls = self._new_recalls()
-
-    def restore(self, snapshot: Snapshot) -> None:
-        """Take over a snapshot, and forget what was read from the old state."""
-        super().restore(snapshot)
-        self._recalls = self._new_recalls()
+        self._link_settings = [settings_of(settings, links.owner) for links in self.groups]
+        self._caches = self._empty_caches()
 
     def step(self, inputs: SocialInput) -> Proposal:
         """Run SOCCER-2 for every link, and pool the results (:clause:`SN-1`)."""
-        steps = [self._soccer2(group, inputs) for group in range(len(self.groups))]
+        steps = [self._step_group(group, inputs) for group in range(len(self.groups))]
         self.state = tuple(beliefs for beliefs, _ in steps)
         return proposal(tuple(trace for _, trace in steps), self.seats.size, self.seats.actions)
 
+    def gains(self, group: int) -> Grid[Own, Peer]:
+        """s0 of each link of a group (:clause:`GAIN-4`)."""
+        return running_gains(self.state[group].s0, self._link_settings[group].optimism)
+
     def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
         """Read a group's POMs. Controls override this to stand in for a model (:clause:`S2-3`)."""
-        s1, s2, s3 = self._recalls[group]
+        s1, s2, s3 = self._caches[group]
         return Comparisons(
-            s1.read(beliefs.s1, swapped(now)),
-            s2.read(beliefs.s2, now),
-            s3.read(beliefs.s3, swapped(now)),
+            _read(s1, beliefs.s1, swapped(now)),
+            _read(s2, beliefs.s2, now),
+            _read(s3, beliefs.s3, swapped(now)),
         )
 
-    def _new_recalls(self) -> list[list[Recall]]:
-        return [
-            [Recall(*pom.p.shape[:-1]) for pom in (beliefs.s1, beliefs.s2, beliefs.s3)]
-            for beliefs in self.state
-        ]
+    def restore(self, snapshot: Snapshot) -> None:
+        """Take over a snapshot."""
+        super().restore(snapshot)
+        self._caches = self._empty_caches()
 
-    def _soccer2(self, group: int, inputs: SocialInput) -> tuple[Beliefs, GroupTrace]:
-        links, settings = self.groups[group], self.settings
-        now, before = self._pair(inputs.now, links), self._pair(inputs.before, links)
-        active, explored = inputs.active[links.owner], inputs.explored[links.owner]
-        payoffs = inputs.utility.table(inputs.now, links)
-        beliefs = recorded(self.state[group], now, payoffs, active)
-        margin = profile_margin(
-            beliefs.peer_counts, settings.profile_threshold, settings.profile_evidence
+    def _step_group(self, group: int, inputs: SocialInput) -> tuple[Beliefs, GroupTrace]:
+        links, owner = self.groups[group], self.groups[group].owner
+        seen = LinkInput(
+            now=pairs_in(inputs.now, self.seats.seat, links),
+            before=pairs_in(inputs.before, self.seats.seat, links),
+            payoffs=inputs.utility.table(inputs.now, links),
+            values=inputs.values[owner],
+            explored=inputs.explored[owner],
+            active=inputs.active[owner],
         )
-        profiled = is_profiled(margin)
-        if (moved := ~same_entry(now, before)).any():
-            update_poms(beliefs, now, before, profiled, explored, active, settings)
-            for recall in self._recalls[group]:
-                recall.forget(moved)
-        consulted, appraisal = profiled & explored, None
-        if consulted.any():
-            above = self.compare(group, beliefs, now)
-            appraisal = appraised(beliefs, above, now, inputs.values[links.owner], settings)
-        return beliefs, GroupTrace(links, margin, consulted, appraisal)
+        moved = ~same_entry(seen.now, seen.before)
+        for cache in self._caches[group]:
+            cache.forget(moved)
+        settings, compare = self._link_settings[group], partial(self.compare, group)
+        result = soccer2(self.state[group], seen, settings, compare)
+        trace = GroupTrace(links, result.profile_margin, result.consulted, result.appraisal)
+        return result.beliefs, trace
 
-    def _pair(self, joint: Ints, links: Links) -> Entry[Own, Peer]:
-        own = joint[links.owner, self.seats.seat[links.owner]]
-        return Entry(Own(own), Peer(joint[links.owner, links.peer]))
+    def _empty_caches(self) -> list[list[RowCache]]:
+        poms = ((beliefs.s1.p, beliefs.s2.p, beliefs.s3.p) for beliefs in self.state)
+        return [[RowCache(p.shape[:-1], p[0].nbytes) for p in three] for three in poms]
+
+
+def _read(cache: RowCache, pom: Pom[Row, Column], pair: Entry[Row, Column]) -> Grid[Row, Column]:
+    return Grid(cache.get(lambda links: comparisons(take(pom, links), take(pair, links)).values))

@@ -5,7 +5,8 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Ints
+from layla_ref.arrays import Bools, Ints, any_true
+from layla_ref.batch.cache import LastResult
 from layla_ref.batch.state import Stateful, StateOwner, put, select, take
 from layla_ref.batch.team import Seats
 from layla_ref.strategy.evolution import BreedingDraws, breed_rule, score_forecast
@@ -39,33 +40,30 @@ class StrategyEngine(StateOwner[Population]):
         self.state = empty_population(
             (seats.size, seats.actions), population, self._others[1].shape[-1]
         )
-        self._last_asked: tuple[Population, Ints, Match] | None = None
+        # A round's prediction is what the next round learns from.
+        self._matches = LastResult(self._match)
 
     def learn(self, before: Ints, after: Ints, active: Bools, draws: BreedingDraws) -> None:
         """Evolve the population of the own action in ``before`` (:clause:`SE-1`)."""
         at = (self._member, before[self._member, self._seat])
-        view, outcome = self._outlook(before), self._code.encode(after)[self._others]
-        self._last_asked = None
-        scored, wrong = score_forecast(view, outcome)
-        scored = select(active, scored, view.population)
+        match, outcome = (
+            self._matches.get(self.state, before),
+            self._code.encode(after)[self._others],
+        )
+        self._matches.forget()
+        scored, wrong = score_forecast(match, outcome)
+        scored = select(active, scored, match.population)
         self.state.trials[at], self.state.hits[at] = scored.trials, scored.hits
-        if (wrong := wrong & active).any():
-            some = take(scored, wrong), view.situation[wrong], outcome[wrong], take(draws, wrong)
+        if any_true(wrong := wrong & active):
+            some = take(scored, wrong), match.situation[wrong], outcome[wrong], take(draws, wrong)
             put(self.state, (at[0][wrong], at[1][wrong]), breed_rule(*some, self._mutation_rate))
 
     def predict(self, joint: Ints) -> Ints:
         """Ask the population of the own action in ``joint`` (:clause:`SE-2`)."""
         bits = self._code.encode(joint)
-        bits[self._others] = self._outlook(joint).forecast
+        bits[self._others] = self._matches.get(self.state, joint).forecast
         return self._code.decode(bits)
 
-    def _outlook(self, joint: Ints) -> Match:
-        """A round's prediction is what the next round learns from, so it is made only once."""
-        if self._last_asked is not None:
-            state, asked, view = self._last_asked
-            if state is self.state and (asked == joint).all():
-                return view
+    def _match(self, joint: Ints) -> Match:
         population = take(self.state, (self._member, joint[self._member, self._seat]))
-        view = match_rules(population, self._code.encode(joint)[self._others])
-        self._last_asked = self.state, joint.copy(), view
-        return view
+        return match_rules(population, self._code.encode(joint)[self._others])

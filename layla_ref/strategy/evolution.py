@@ -68,10 +68,10 @@ def replace_rule(population: Population, slot: Ints, genes: Bits, successes: int
     return new
 
 
-def score_forecast(view: Match, outcome: Bits) -> tuple[Population, Bools]:
+def score_forecast(match: Match, outcome: Bits) -> tuple[Population, Bools]:
     """Judge the closest rules, and say whether their forecast was wrong (:clause:`EVO-5`)."""
-    wrong = (view.forecast != outcome).any(axis=-1)
-    return judge_rules(view.population, view.closest, outcome), np.asarray(wrong)
+    wrong = (match.forecast != outcome).any(axis=-1)
+    return judge_rules(match.population, match.closest, outcome), np.asarray(wrong)
 
 
 def breed_rule(

@@ -11,7 +11,7 @@ from layla_ref.strategy.rules import Population, bit_count, distance, fitness
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """What a population makes of a situation."""
+    """The rules of a population that are closest to a situation, and their forecast."""
 
     population: Population
     situation: Bits

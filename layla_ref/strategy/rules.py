@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Bits, Bools, Floats, Ints
+from layla_ref.arrays import Bits, Bools, Floats, Ints, count_true
 
 WILDCARD = -1
 """The symbol of a condition that agrees with both 0 and 1."""
@@ -36,15 +36,10 @@ def bit_count(population: Population) -> int:
     return int(population.genes.shape[-1] // 2)
 
 
-def _count(marks: Bools) -> Ints:
-    # A product is several times quicker than a sum along a short axis.
-    return (marks @ np.ones(marks.shape[-1], np.float32)).astype(np.int64)
-
-
 def distance(population: Population, situation: Bits) -> Ints:
     """How many bits of the situation each condition contradicts (:clause:`RULE-2`)."""
     conditions = population.genes[..., : bit_count(population)]
-    return _count(conditions == 1 - situation[..., None, :])
+    return count_true(conditions == 1 - situation[..., None, :])
 
 
 def fitness(population: Population) -> Floats:
@@ -55,6 +50,6 @@ def fitness(population: Population) -> Floats:
 
 def judge_rules(population: Population, which: Bools, outcome: Bits) -> Population:
     """Score the consequents of some rules against what happened (:clause:`RULE-4`)."""
-    right = _count(population.genes[..., bit_count(population) :] == outcome[..., None, :])
+    right = count_true(population.genes[..., bit_count(population) :] == outcome[..., None, :])
     trials, hits = population.trials + which, population.hits + which * right
     return Population(population.genes, population.used, trials, hits)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
-from layla_ref.batch.state import StateOwner, select, take
+from layla_ref.arrays import EVERYONE, Bools, Floats, Grid, Ints, Own, Peer, Vector, any_true
+from layla_ref.batch.state import StateOwner, select
 from layla_ref.batch.team import Links, Observation, Seats
+from layla_ref.batch.variations import vary_inputs
 from layla_ref.draws import Purpose
 from layla_ref.games.normal_form import joint_actions
 from layla_ref.settings import Settings
@@ -29,9 +30,6 @@ from layla_ref.utility.samples import (
     training_is_due,
 )
 
-_FITS_IN_CACHE = 2**18
-"""Activations of hidden units that are computed at once."""
-
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
@@ -39,18 +37,6 @@ class Estimate:
 
     network: Network
     samples: Samples
-
-
-def restricted(weights: Weights, inputs: Floats, member: Ints, free: Ints) -> Weights:
-    """Networks that take only the ``free`` bits, with the rest of the inputs in their biases.
-
-    This is :clause:`UE-2` without reading the whole code again for each variation of it.
-    """
-    at = (member[:, None], free)
-    columns = weights.hidden.mT[at].mT
-    biases = np.matvec(weights.hidden, inputs)[member] - np.matvec(columns, inputs[at])
-    hidden = np.concat([columns, biases[..., None]], axis=-1)
-    return Weights(hidden, weights.output[member], weights.bias[member])
 
 
 class UtilityEngine(StateOwner[Estimate]):
@@ -69,20 +55,22 @@ class UtilityEngine(StateOwner[Estimate]):
             no_samples((seats.size,), settings.memory, self._code.length),
         )
 
-    def learn(self, observation: Observation) -> Floats:
-        """Predict the round, remember it, and train if a lesson is due (:clause:`UE-1`)."""
+    def learn(self, observation: Observation, active: Bools = EVERYONE) -> Floats:
+        """Predict the round, remember it, and train if that is due (:clause:`UE-1`)."""
         network, old, settings = self.state.network, self.state.samples, self._settings
         bits, length = self._code.encode(observation.joint), self._code.length
         output = forward(network.weights, network_inputs(bits[:, None], length))[:, 0]
-        samples = remember(old, bits, observation.payoff)
-        if (due := training_is_due(samples.rounds, settings.training_ramp)).any():
+        samples = remember(old, bits, observation.payoff, active)
+        if any_true(due := active & training_is_due(samples.rounds, settings.training_ramp)):
             cases, targets = minibatch(samples, settings.lesson_size)
-            slope, _ = gradient(network.weights, network_inputs(cases, length), targets)
-            network = select(due, train_network(network, slope, settings.learning_rate), network)
+            gradients = gradient(network.weights, network_inputs(cases, length), targets)
+            network = select(
+                due, train_network(network, gradients, settings.learning_rate), network
+            )
         self.state = Estimate(network, samples)
         return payoff_of(output, old.low, old.high)
 
-    def replies(self, joint: Ints) -> Floats:
+    def replies(self, joint: Ints) -> Vector[Own]:
         """Vary the own action (:clause:`UE-2`)."""
         return self._payoffs(joint, self._everyone, self._own_bits, 1)
 
@@ -99,11 +87,13 @@ class UtilityEngine(StateOwner[Estimate]):
             pair = (self._actions, peer_actions)
             bits = Encoding(pair).encode(joint_actions(pair).reshape(-1, 2))
             self._variations[peer_actions] = network_inputs(bits, length)
-        smaller = restricted(
-            weights, network_inputs(self._code.encode(joint), length), member, free
+        inputs, cases = (
+            network_inputs(self._code.encode(joint), length),
+            self._variations[peer_actions],
         )
-        cases = self._variations[peer_actions]
-        size = 1 + _FITS_IN_CACHE // (len(cases) * self._settings.hidden_units)
-        parts = (take(smaller, slice(start, start + size)) for start in range(0, len(member), size))
-        outputs = np.concat([forward(part, cases) for part in parts])
+        outputs = vary_inputs(self._forward, weights.hidden, inputs, member, free, cases)
         return payoff_of(outputs, samples.low[member, None], samples.high[member, None])
+
+    def _forward(self, hidden: Floats, member: Ints, cases: Floats) -> Floats:
+        weights = self.state.network.weights
+        return forward(Weights(hidden, weights.output[member], weights.bias[member]), cases)

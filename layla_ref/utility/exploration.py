@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Floats, Ints, ratio
+from layla_ref.arrays import Bools, Floats, Ints, Number, ratio
 from layla_ref.choice import TIE, uniform_index
 
 
@@ -29,13 +29,13 @@ def relative_error(error: Floats, lowest: Floats, highest: Floats) -> Floats:
     return ratio(error, highest - lowest, highest > lowest, 0)
 
 
-def is_accurate(error: Floats, threshold: float) -> Bools:
+def is_accurate(error: Floats, threshold: Number) -> Bools:
     """Whether an error has come down to its threshold (:clause:`EXPL-3`)."""
     return error <= threshold + TIE
 
 
 def exploration_needs_fulfilled(
-    rounds: Ints, error: Floats, threshold: float, least_rounds: int, most_rounds: int
+    rounds: Ints, error: Floats, threshold: Number, least_rounds: int, most_rounds: int
 ) -> Bools:
     """Whether the utility model is good enough, or has had its time (:clause:`EXPL-3`)."""
     return ((rounds >= least_rounds) & is_accurate(error, threshold)) | (rounds >= most_rounds)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol, TypeAlias
 
-from layla_ref.arrays import Floats, Grid, Ints, Own, Peer
+from layla_ref.arrays import Bools, Floats, Grid, Ints, Own, Peer, Vector
 from layla_ref.batch.state import Stateful
 from layla_ref.batch.team import Links, Observation, Seats
 
@@ -11,10 +11,10 @@ from layla_ref.batch.team import Links, Observation, Seats
 class UtilityModel(Stateful, Protocol):
     """Estimates of their own payoff functions, for a team (:clause:`UM-1`)."""
 
-    def learn(self, observation: Observation) -> Floats:
-        """Take in a round. Give the payoffs that the model predicted for it beforehand."""
+    def learn(self, observation: Observation, active: Bools) -> Floats:
+        """Give the payoffs predicted for a round, and then let the active members take it in."""
 
-    def replies(self, joint: Ints) -> Floats:
+    def replies(self, joint: Ints) -> Vector[Own]:
         """The payoff of each own action against the rest of ``joint``, ``(members, actions)``."""
 
     def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:

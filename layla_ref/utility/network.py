@@ -3,7 +3,6 @@
 Weights are numpy arrays like all other state; torch back-propagates on the same memory.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
 from typing import TypeVar
@@ -11,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 import torch
 
-from layla_ref.arrays import Bits, Floats
+from layla_ref.arrays import Bits, Floats, rectify_in_place
 
 Array = TypeVar("Array", Floats, torch.Tensor)
 
@@ -56,21 +55,12 @@ def network_inputs(bits: Bits, length: int) -> Floats:
     return inputs
 
 
-def _propagate(
-    product: Callable[[Array, Array], Array],
-    rectified: Callable[[Array], Array],
-    hidden: Array,
-    output: Array,
-    bias: Array,
-    inputs: Array,
-) -> Array:
-    """The network, in torch where a gradient is wanted, and else in the quicker numpy."""
-    return product(output, rectified(product(hidden, inputs))) + bias
+def _relu(z: Array) -> Array:
+    return z.relu_() if isinstance(z, torch.Tensor) else rectify_in_place(z)
 
 
-def _rectified_in_place(excitation: Floats) -> Floats:
-    # numpy vectorises the maximum of two arrays, but not that of an array and a number.
-    return np.maximum(excitation, np.zeros(excitation.shape[-2:]), out=excitation)
+def _propagate(hidden: Array, output: Array, bias: Array, inputs: Array) -> Array:
+    return output @ _relu(hidden @ inputs) + bias
 
 
 def forward(weights: Weights, inputs: Floats) -> Floats:
@@ -78,43 +68,38 @@ def forward(weights: Weights, inputs: Floats) -> Floats:
 
     Inputs without batch axes go to every member.
     """
-    arrays = (weights.hidden, weights.output, weights.bias, inputs.mT.copy())
-    return _propagate(np.matmul, _rectified_in_place, *arrays)[..., 0, :]
+    return _propagate(weights.hidden, weights.output, weights.bias, inputs.mT.copy())[..., 0, :]
 
 
-def gradient(weights: Weights, inputs: Floats, targets: Floats) -> tuple[Weights, Floats]:
-    """The gradient of the loss by back-propagation, and the outputs (:clause:`NET-3`)."""
-    arrays = (weights.hidden, weights.output, weights.bias, inputs.mT)
-    # Torch is quickest with exactly one batch axis.
-    *leaves, cases = (torch.from_numpy(each.reshape(-1, *each.shape[-2:])) for each in arrays)
-    hidden, output, bias = (leaf.requires_grad_() for leaf in leaves)
-    with torch.enable_grad():
-        graph = _propagate(torch.bmm, torch.relu_, hidden, output, bias, cases).view(-1)
-        outputs = graph.detach().numpy().reshape(targets.shape)
-        errors = torch.from_numpy((outputs - targets).ravel() / targets.shape[-1])
-        # This has the gradient of the loss, and members share no weights, so one sum serves all.
-        slopes = torch.autograd.grad(graph.dot(errors), leaves)
-    shaped = (
-        slope.numpy().reshape(each.shape) for slope, each in zip(slopes, arrays, strict=False)
-    )
-    return Weights(*shaped), outputs
+def gradient(weights: Weights, inputs: Floats, targets: Floats) -> Weights:
+    """The gradient of the loss on some cases, by back-propagation (:clause:`NET-3`).
+
+    ``inputs`` is ``(..., cases, bits + 1)`` and ``targets`` is ``(..., cases)``.
+    """
+    with torch.inference_mode(False):  # which also turns gradients on, whatever the caller chose
+        arrays = weights.hidden, weights.output, weights.bias
+        hidden, output, bias = (torch.from_numpy(each).requires_grad_() for each in arrays)
+        outputs = _propagate(hidden, output, bias, torch.from_numpy(inputs.mT))
+        errors = (outputs.detach().numpy() - targets[..., None, :]) / targets.shape[-1]
+        gradients = torch.autograd.grad(outputs, (hidden, output, bias), torch.from_numpy(errors))
+    return Weights(*(each.numpy() for each in gradients))
 
 
 def adagrad_step(
-    weight: Floats, squares: Floats, slope: Floats, rate: float
+    weight: Floats, squares: Floats, gradient: Floats, rate: float
 ) -> tuple[Floats, Floats]:
-    """A step down the gradient, which is smaller after larger ones (:clause:`NET-4`)."""
-    squares = squares + slope * slope
-    return weight - rate * slope / np.sqrt(squares + DAMPING), squares
+    """A weight and its sum of squared gradients, after one step (:clause:`NET-4`)."""
+    squares = squares + gradient * gradient
+    return weight - rate * gradient / np.sqrt(squares + DAMPING), squares
 
 
-def train_network(network: Network, slope: Weights, rate: float) -> Network:
+def train_network(network: Network, gradients: Weights, rate: float) -> Network:
     """The network after one step of every weight (:clause:`NET-4`)."""
     old, past = network.weights, network.squares
     weights, squares = zip(
-        adagrad_step(old.hidden, past.hidden, slope.hidden, rate),
-        adagrad_step(old.output, past.output, slope.output, rate),
-        adagrad_step(old.bias, past.bias, slope.bias, rate),
+        adagrad_step(old.hidden, past.hidden, gradients.hidden, rate),
+        adagrad_step(old.output, past.output, gradients.output, rate),
+        adagrad_step(old.bias, past.bias, gradients.bias, rate),
         strict=True,
     )
     return Network(Weights(*weights), Weights(*squares))

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Bits, Bools, Floats, Ints, batch_index, ratio
+from layla_ref.arrays import EVERYONE, Bits, Bools, Floats, Ints, batch_index, ratio
+from layla_ref.batch.chunks import write_at
+from layla_ref.batch.state import select
 
 _GOLDEN, _TURN = 40503, 65536
 _LONGEST_INTERVAL = 8
@@ -38,13 +40,14 @@ def slot_of(round_number: Ints, slots: int) -> Ints:
     return np.where(index < kept, index, kept + (index - kept) % (slots - kept))
 
 
-def remember(samples: Samples, bits: Bits, payoff: Floats) -> Samples:
+def remember(samples: Samples, bits: Bits, payoff: Floats, active: Bools = EVERYONE) -> Samples:
     """Store a round, and widen the scale to hold it (:clause:`SAMPLE-1`, :clause:`SAMPLE-3`)."""
     rounds = samples.rounds + 1
-    slot = (*batch_index(rounds.shape), slot_of(rounds, samples.payoff.shape[-1]))
-    samples.bits[slot], samples.payoff[slot] = bits, payoff
+    slot = slot_of(rounds, samples.payoff.shape[-1])
+    write_at(samples.bits, slot, bits, where=active)
+    write_at(samples.payoff, slot, payoff, where=active)
     low, high = np.minimum(samples.low, payoff), np.maximum(samples.high, payoff)
-    return Samples(rounds, samples.bits, samples.payoff, low, high)
+    return select(active, Samples(rounds, samples.bits, samples.payoff, low, high), samples)
 
 
 def training_is_due(rounds: Ints, ramp: int) -> Bools:

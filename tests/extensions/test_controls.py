@@ -57,7 +57,7 @@ def test_the_exact_model_agrees_with_the_game(game):
             changed[seated.seat[who]], changed[peer[who]] = own, other
             assert payoff == pytest.approx(game.payoffs(changed)[seated.seat[who]])
         assert replies == pytest.approx(table[member, :, joint[member, peer]])
-        predicted = model.learn(Observation(joint, np.zeros(len(member))))
+        predicted = model.learn(Observation(joint, np.zeros(len(member))), member >= 0)
         assert predicted == pytest.approx(game.payoffs(joint)[member, seated.seat])
 
 

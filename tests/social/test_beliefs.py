@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from layla_ref.social.beliefs import empty_beliefs, pom_bytes, rank_count
+from layla_ref.social.beliefs import empty_beliefs, rank_count
 from tests.support import any_batch, assert_close
 
 
@@ -22,11 +22,13 @@ def test_rows_belong_to_the_player_whose_gains_are_modelled(batch):
 @pytest.mark.clause("BEL-2")
 def test_by_default_there_is_a_rank_for_each_entry_and_at_least_two():
     assert [rank_count(2, 3, None), rank_count(1, 1, None), rank_count(2, 3, 4)] == [6, 2, 4]
-    assert pom_bytes(32, 32, None) == 25_165_824
+    assert 24 * 32 * 32 * rank_count(32, 32, None) == 25_165_824
 
 
 @pytest.mark.clause("BEL-2")
 @pytest.mark.parametrize("ranks", [None, 4])
 def test_the_stated_size_is_the_real_one(ranks):
     beliefs = empty_beliefs((), 3, 5, ranks)
-    assert pom_bytes(3, 5, ranks) == sum(s.p.nbytes for s in (beliefs.s1, beliefs.s2, beliefs.s3))
+    assert 24 * 15 * rank_count(3, 5, ranks) == sum(
+        s.p.nbytes for s in (beliefs.s1, beliefs.s2, beliefs.s3)
+    )

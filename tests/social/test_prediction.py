@@ -25,7 +25,7 @@ def test_each_level_answers_the_one_below():
 @pytest.mark.clause("PRED-1", "PRED-2")
 def test_next_to_no_weight_gives_the_uniform_prediction():
     weights = floats([0, 0, 0], [1e-12, 0, 0], [2e-12, 0, 0])
-    assert_close(normalise(weights), [[1 / 3] * 3, [1 / 3] * 3, [1, 0, 0]])
+    assert_close(normalise(Grid(weights)).values, [[1 / 3] * 3, [1 / 3] * 3, [1, 0, 0]])
 
 
 @pytest.mark.clause("PRED-2")

@@ -6,13 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layla_ref.arrays import Grid, swapped
+from layla_ref.batch.links import sum_by_member
 from layla_ref.games.normal_form import TableGame
 from layla_ref.social.beliefs import empty_beliefs
 from layla_ref.social.pom import comparisons
 from layla_ref.social.prediction import Comparisons
 from layla_ref.social.profile import is_profiled, profile_margin
 from layla_ref.social.soccer2 import appraised, recorded, update_poms
-from layla_ref.social.soccer_n import SocialEngine, SocialInput, sum_by_member
+from layla_ref.social.soccer_n import SocialEngine, SocialInput
 from tests.social.examples import social_settings
 from tests.strategies import generators
 from tests.support import YES, TrueUtility, assert_close, entry, floats, member, seats
@@ -75,7 +76,7 @@ def test_a_member_with_no_consulted_link_in_a_group_gets_zeros():
     assert_close(sums, [[101, 202], [0, 0], [0, 0]])
 
 
-@pytest.mark.clause("SN-1", "SN-2", "RECALL-1")
+@pytest.mark.clause("SN-1", "SN-2")
 @pytest.mark.parametrize("dialect", ["paper", "slides"])
 def test_the_proposal_is_the_union_and_the_sum_over_consulted_neighbours(dialect):
     options = social_settings(dialect=dialect, compromise=0.4, carry="weighted", ranks=5)
@@ -90,7 +91,7 @@ def test_the_proposal_is_the_union_and_the_sum_over_consulted_neighbours(dialect
         assert_close([proposal.scores[who] for proposal in proposals], scores)
 
 
-@pytest.mark.clause("SN-2", "RECALL-1")
+@pytest.mark.clause("SN-2")
 @settings(max_examples=15)
 @given(generators, st.integers(1, 3), variants)
 def test_with_one_neighbour_soccer_n_is_soccer_2(rng, peer, variant):
@@ -139,7 +140,7 @@ def test_each_neighbour_takes_its_own_branch_and_can_lose_its_profile():
     assert_close((proposals[-1].feasible, proposals[-1].scores), ([[0] * 3], [[0] * 3]))
 
 
-@pytest.mark.clause("SN-1", "RECALL-1", "SIM-6")
+@pytest.mark.clause("SN-1", "SIM-6")
 def test_restoring_forgets_what_was_read_from_the_old_state():
     table, joints, values = scenario(np.random.default_rng(0))
     joints[-1] = joints[-2]

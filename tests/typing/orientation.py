@@ -6,11 +6,12 @@ rejected for the reason given and every other line is accepted.
 
 from dataclasses import replace
 
-from layla_ref.arrays import Entry, Floats, Grid, Own, Peer, swapped, value_at
+from layla_ref.arrays import Bools, Entry, Floats, Grid, Own, Peer, swapped, value_at
 from layla_ref.social.beliefs import Beliefs
 from layla_ref.social.decide import desirability, expected_gain
 from layla_ref.social.pom import add, comparisons
-from layla_ref.social.prediction import Comparisons
+from layla_ref.social.prediction import Comparisons, nested_prediction, normalise
+from layla_ref.social.profile import frequencies, update_action_probs
 from layla_ref.social.update_profiled import update_profiled_full
 from layla_ref.social.update_unprofiled import update_unprofiled
 
@@ -37,7 +38,8 @@ def s1_for_s2(b: Beliefs, lk: Entry[Own, Peer], s0: Grid[Own, Peer], numbers: Fl
     add(b.s2, lk, lk, numbers)
     add(b.s1, lk, lk, numbers)  # type: ignore[misc]
 
-    update_unprofiled(b.s2, lk.row, lk.row, numbers, numbers)
+    update_unprofiled(b.s2, lk.row, lk.row, frequencies(b.peer_counts), numbers)
+    update_unprofiled(b.s2, lk.row, lk.row, frequencies(b.own_counts), numbers)  # type: ignore[misc]
     update_unprofiled(b.s1, lk.row, lk.row, numbers, numbers)  # type: ignore[misc]
 
     replace(b, s2=b.s2)
@@ -52,3 +54,19 @@ def s1_for_s2(b: Beliefs, lk: Entry[Own, Peer], s0: Grid[Own, Peer], numbers: Fl
 
     expected_gain(c2, s0)
     expected_gain(c1, s0)  # type: ignore[arg-type]
+
+
+def vectors(b: Beliefs, above: Comparisons, lk: Entry[Own, Peer], active: Bools) -> None:
+    own, peer = frequencies(b.own_counts), frequencies(b.peer_counts)
+
+    normalise(above.s1.transpose() * peer)
+    normalise(above.s1 * peer)  # type: ignore[operator]
+
+    nested_prediction(above, own)
+    nested_prediction(above, peer)  # type: ignore[arg-type]
+
+    above.s2 @ (above.s3 @ own)
+    above.s1 @ (above.s3 @ own)  # type: ignore[operator]
+
+    update_action_probs(b.own_counts, lk.row, active)
+    update_action_probs(b.own_counts, lk.column, active)  # type: ignore[misc]

@@ -30,5 +30,5 @@ def test_learning_replies_and_tables_show_one_estimate(factory):
             changed, owner = joint.copy(), links.owner[link]
             changed[owner, links.peer[link]] = k
             assert_close(table[link, :, k], model.replies(changed)[owner])
-        predicted = model.learn(Observation(joint, rng.normal(size=2)))
+        predicted = model.learn(Observation(joint, rng.normal(size=2)), np.ones(2, bool))
         assert_close(predicted, replies[[0, 1], joint[[0, 1], [0, 2]]])

@@ -46,11 +46,10 @@ def test_the_forward_pass_rectifies_the_hidden_units():
 
 
 @pytest.mark.clause("NET-3")
-@pytest.mark.parametrize("grad_mode", [True, False])
-def test_a_gradient_by_hand_in_which_a_unit_at_zero_passes_nothing(grad_mode):
-    with torch.set_grad_enabled(grad_mode):
-        slope, outputs = gradient(WEIGHTS, INPUTS, floats(7.5, 14.5))  # e = (1, -2)
-    assert_close(outputs, [9.5, 10.5])
+@pytest.mark.parametrize("mode", [torch.enable_grad, torch.no_grad, torch.inference_mode])
+def test_a_gradient_by_hand_in_which_a_unit_at_zero_passes_nothing(mode):
+    with mode():
+        slope = gradient(WEIGHTS, INPUTS, floats(7.5, 14.5))  # e = (1, -2)
     assert_close(slope, Weights([[3, 3], [10, -10], [0, 0]], [[3, -4, 0]], [[-1]]))
 
 
@@ -64,7 +63,7 @@ def test_the_gradient_is_the_slope_of_the_loss():
         moved = map_leaves(lambda name, leaf: leaf + step * direction[name], weights)
         return ((forward(moved, inputs) - targets) ** 2).mean() / 2
 
-    slope = flatten(gradient(weights, inputs, targets)[0])
+    slope = flatten(gradient(weights, inputs, targets))
     along = sum((slope[name] * direction[name]).sum() for name in slope)
     assert_close(along, (loss(1e-6) - loss(-1e-6)) / 2e-6, within=1e-6)
 

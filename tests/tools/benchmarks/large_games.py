@@ -7,7 +7,6 @@ import numpy as np
 
 import layla_ref as layla
 from layla_ref.agent import Layer
-from layla_ref.social.beliefs import pom_bytes
 from tests.tools.benchmarks.measuring import Row, isolated, seconds, society
 
 PLAYERS = (10, 50)
@@ -63,7 +62,7 @@ def run_with_checkpoints(players):
 def memory():
     for players in PLAYERS:
         _, peak = isolated(run_with_checkpoints, players)
-        poms = players * layla.Settings().neighbours * pom_bytes(32, 32, None)
+        poms = players * layla.Settings().neighbours * 24 * 32**4
         allowed = 1.25 * poms + 500e6
         yield Row(
             f"{players}x5, 1,024 ranks: peak memory",

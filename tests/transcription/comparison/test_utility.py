@@ -44,7 +44,7 @@ def test_back_propagation_by_hand_agrees_with_torch(length, units, size, rate, r
 
     outputs = [slow_network.forward(by_hand, code) for code in codes.tolist()]
     assert_same(network.forward(weights, inputs), outputs)
-    slope, _ = network.gradient(weights, inputs, targets)
+    slope = network.gradient(weights, inputs, targets)
     assert_same(plain(slope), slow_network.gradient(by_hand, *lesson))
     slow_network.train(by_hand, *lesson, rate)
     assert_same(plain_network(network.train_network(fast, slope, rate)), by_hand)

@@ -77,7 +77,7 @@ def lock_step(lineup, chosen, seed, scale, shift):
 
 @pytest.mark.clause("AGENT-1", "AGENT-2", "AGENT-3", "AGENT-4", "AGENT-5", "AGENT-6")
 @pytest.mark.clause("BEL-1", "BEL-2", "S2-1", "S2-2", "S2-3", "SN-1")
-@pytest.mark.clause("SN-2", "RECALL-1", "NBR-4", "SIM-3")
+@pytest.mark.clause("SN-2", "NBR-4", "SIM-3")
 @pytest.mark.parametrize(
     "words",
     [
