@@ -1,6 +1,8 @@
-"""Text for a terminal: users' names, numbers and tables."""
+"""Text for people to read: users' names, numbers and tables."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
 from math import floor, isfinite, log10
 
 import numpy as np
@@ -18,12 +20,47 @@ def printable(text: str) -> str:
 def columns(rows: Sequence[Sequence[str]]) -> str:
     """Rows of text, aligned under the first. A column with nothing below that is left out."""
     padded = []
-    for column in zip(*rows, strict=True):
-        if any(column[1:]):
-            cells = [printable(cell) for cell in column]
-            width = max(map(len, cells))
-            padded.append([cell.ljust(width) for cell in cells])
+    for column in _filled_columns(rows):
+        width = max(map(len, column))
+        padded.append([cell.ljust(width) for cell in column])
     return "\n".join("   ".join(row).rstrip() for row in zip(*padded, strict=True))
+
+
+def _filled_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    return [[*map(printable, column)] for column in zip(*rows, strict=True) if any(column[1:])]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table with some lines above and below it, for a terminal or a notebook."""
+
+    heading: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    """The first holds the titles of the columns."""
+    notes: Sequence[str] = ()
+
+    def text(self) -> str:
+        """The sheet as plain text."""
+        above, below = ("\n".join(map(printable, lines)) for lines in (self.heading, self.notes))
+        return "\n\n".join(filter(None, [above, columns(self.rows), below]))
+
+    def html(self) -> str:
+        """The sheet as HTML. The two classes keep a notebook from reading $ as mathematics."""
+
+        def row(tag: str, cells: Sequence[str]) -> str:
+            line = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
+            return f"<tr>{''.join(line)}</tr>"
+
+        def paragraph(lines: Sequence[str]) -> str:
+            return f"<p>{'<br>'.join(escape(printable(line)) for line in lines)}</p>"
+
+        titles, *rows = zip(*_filled_columns(self.rows), strict=True)
+        body = "".join(row("td", cells) for cells in rows)
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore">{paragraph(self.heading)}'
+            f"<table><thead>{row('th', titles)}</thead><tbody>{body}</tbody></table>"
+            f"{paragraph(self.notes)}</div>"
+        )
 
 
 def number_format(values: Iterable[float]) -> Callable[[float], str]:

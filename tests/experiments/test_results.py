@@ -181,4 +181,4 @@ def test_a_setting_that_was_added_since_does_not_stop_a_run_from_resuming(tmp_pa
 @pytest.mark.parametrize(("rounds", "late"), [(9, True), (30, False)])
 def test_the_summary_says_if_exploration_is_part_of_the_score(rounds, late):
     results = run(replace(SMALL, agents=[HASTY, Constant(0)], rounds=rounds))
-    assert ("still exploring" in str(results)) == late
+    assert ("Still exploring" in str(results)) == late

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from layla_ref.experiments.results.summary import columns, printable
+from layla_ref.formats.text import columns, printable
 
 if TYPE_CHECKING:
     from layla_ref.experiments.results.explanation import Explanation, Neighbour

@@ -8,10 +8,10 @@ import numpy as np
 from layla_ref.agent import Layer, Layla, LaylaTeam
 from layla_ref.arrays import Bools, Floats
 from layla_ref.errors import require
-from layla_ref.experiments.running.batches import MEMORY_GB, cost_of
 from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.experiments.running.playing import one_thread
 from layla_ref.experiments.results.results import Results
+from layla_ref.experiments.running.batches import MEMORY_GB, cost_of
+from layla_ref.experiments.running.playing import one_thread
 from layla_ref.simulation import Round, Simulation
 from layla_ref.social.gains import running_gains
 from layla_ref.social.soccer_n import GroupTrace, SocialEngine

@@ -1,25 +1,33 @@
-"""Results as JSON and as CSV."""
+"""Results as data to take away: JSON, CSV and pandas tables."""
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import TextIO, TypeAlias
+from typing import TYPE_CHECKING, Literal, TextIO, TypeAlias
 
 import numpy as np
 
 from layla_ref.agent import Layer
-from layla_ref.experiments.results.results import Results
-from layla_ref.experiments.results.summary import value_text
+from layla_ref.arrays import Ints
 from layla_ref.batch.state import Leaf
+from layla_ref.errors import require
+from layla_ref.experiments.config.tables import matched
+from layla_ref.experiments.results.measures import Measures
+from layla_ref.experiments.results.summary import value_text
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FORMAT = "layla-results"
 VERSION = 1
 
 Columns: TypeAlias = dict[str, Leaf]
-"""The columns for one run. They broadcast to one shape, with a row for each element."""
+"""Columns that broadcast to one shape, with runs first and a row for each element."""
+
+TableName: TypeAlias = Literal["agents", "history", "actions", "load"]
 
 
-def results_document(points: Sequence[Results], versions: dict[str, str]) -> dict[str, object]:
+def results_document(points: Sequence[Measures], versions: dict[str, str]) -> dict[str, object]:
     """The content of ``results.json``."""
     return {
         "format": FORMAT,
@@ -30,85 +38,160 @@ def results_document(points: Sequence[Results], versions: dict[str, str]) -> dic
             {
                 "summary": asdict(results.summary),
                 "lines": asdict(results.lines),
+                "facts": asdict(results.facts),
                 "experiment": results.experiment.model_dump(),
             }
             for results in points
         ],
         "runs": [
-            {"point": point, "seed": seed, "final_payoffs": payoffs}
+            {"point": point, "seed": seed, "final_payoffs": final, "whole_payoffs": whole}
             for point, results in enumerate(points)
-            for seed, payoffs in zip(results.seeds, results.final_payoffs.tolist(), strict=True)
+            for seed, final, whole in zip(
+                results.seeds,
+                results.final_payoffs.tolist(),
+                results.whole_payoffs.tolist(),
+                strict=True,
+            )
         ],
     }
 
 
-def agent_columns(results: Results) -> Iterator[Columns]:
-    """A row for each seat."""
-    record, final = results.record, results.final_payoffs
-    kinds = [_inert(kind) for kind, seats in results.experiment.groups for _ in seats]
-    for run in range(len(results.seeds)):
-        first = np.where(record.first_decision[run] > 0, record.first_decision[run], np.array(None))
-        yield {
-            "seat": np.arange(len(kinds)),
-            "kind": np.array(kinds),
-            "final_payoff": final[run],
-            "total_payoff": record.payoff[run].sum(axis=0),
-            **_by_layer("{}_decisions", record.decisions[run].sum(axis=0)),
-            **_by_layer("first_{}_decision", first),
-        }
+def agent_columns(results: Measures) -> Columns:
+    """A row for each run and seat."""
+    record, description = results.record, results.experiment
+    kinds, names = [], []
+    for table, (name, seats) in zip(description.agents, description.groups, strict=True):
+        kinds += [name if table["kind"] == "python" else table["kind"]] * len(seats)
+        names += [name] * len(seats)
+    return {
+        "seat": np.arange(len(kinds)),
+        "kind": np.array(kinds, object),
+        "final_payoff": results.final_payoffs,
+        "total_payoff": record.payoff.sum(axis=1),
+        **_by_layer("{}_decisions", record.decisions.sum(axis=1)),
+        **_by_layer("first_{}_decision", _or_none(record.first_decision)),
+        "name": np.array(names, object),
+        "whole_payoff": results.whole_payoffs,
+        "below_greedy": np.array(results.below_greedy),
+        "last_exploring_round": _or_none(record.exploring),
+    }
 
 
-def history_columns(results: Results) -> Iterator[Columns]:
-    """A row for each window and seat."""
-    record, payoffs, cumulative = results.record, results.payoffs, results.cumulative_payoffs
-    for run in range(len(results.seeds)):
-        yield {
-            "round": results.window_ends[:, None],
-            "seat": np.arange(payoffs.shape[-1]),
-            "action": record.action[run],
-            "payoff": payoffs[run],
-            "cumulative_payoff": cumulative[run],
-            "utility_error": record.utility_error[run],
-            "strategy_error": record.strategy_error[run],
-            **_by_layer("{}_decisions", record.decisions[run]),
-        }
+def history_columns(results: Measures) -> Columns:
+    """A row for each run, window and seat."""
+    record = results.record
+    return {
+        "round": results.window_ends[:, None],
+        "seat": np.arange(record.action.shape[-1]),
+        "action": record.action,
+        "payoff": results.payoffs,
+        "cumulative_payoff": results.cumulative_payoffs,
+        "utility_error": record.utility_error,
+        "strategy_error": record.strategy_error,
+        **_by_layer("{}_decisions", record.decisions),
+        "action_name": _action_names(results, np.arange(record.action.shape[-1]), record.action),
+        "feasible_size": results.feasible_sizes,
+    }
 
 
-def load_columns(results: Results) -> Iterator[Columns]:
-    """A row for each window and resource."""
-    for loads in results.loads:
-        yield {
-            "round": results.window_ends[:, None],
-            "resource": np.arange(loads.shape[-1]),
-            "load": loads,
-        }
+def action_columns(results: Measures) -> Columns:
+    """A row for each run, seat and action that the seat played in some run."""
+    seat, action = np.nonzero(results.record.action_counts.sum(axis=0) > 0)
+    return {
+        "seat": seat,
+        "action": action,
+        "action_name": _action_names(results, seat, action),
+        "final_frequency": results.final_frequencies[:, seat, action],
+        "whole_frequency": results.whole_frequencies[:, seat, action],
+    }
+
+
+def load_columns(results: Measures) -> Columns:
+    """A row for each run, window and resource."""
+    return {
+        "round": results.window_ends[:, None],
+        "resource": np.arange(results.record.load.shape[-1]),
+        "load": results.loads,
+    }
+
+
+TABLES: dict[str, Callable[[Measures], Columns]] = {
+    "agents": agent_columns,
+    "history": history_columns,
+    "actions": action_columns,
+    "load": load_columns,
+}
+
+
+def to_pandas(points: Measures | Sequence[Measures], table: TableName = "agents") -> "DataFrame":
+    """A table of some results, or of all the points of a sweep, with the columns of its CSV file.
+
+    ``table`` is "agents", "history", "actions" or "load". Nothing is written to the disk.
+    """
+    import pandas as pd  # it takes half a second to load
+
+    points = [points] if isinstance(points, Measures) else points
+    require(points, "there are no results to put in a table")
+    columns_of, keys = TABLES[matched(table, TABLES, "table")], _varied_keys(points)
+    frames = []
+    for point, results in enumerate(points):
+        columns = _broadcast(columns_of(results))
+        flat = {name: column.ravel() for name, column in columns.items()}
+        rows = len(next(iter(flat.values())))
+        lead = {key: [results.experiment.varied.get(key)] * rows for key in keys}
+        seeds = np.repeat(results.seeds, rows // len(results.seeds))
+        frames.append(pd.DataFrame({"point": point, **lead, "seed": seeds, **flat}))
+    return pd.concat(frames, ignore_index=True).infer_objects()
 
 
 def write_csv(
-    file: TextIO, points: Sequence[Results], columns_of: Callable[[Results], Iterator[Columns]]
+    file: TextIO, points: Sequence[Measures], columns_of: Callable[[Measures], Columns]
 ) -> None:
     """Write the rows of every run, each led by its point, the point's values and its seed."""
-    writer = csv.writer(file, lineterminator="\n")
-    keys = list(dict.fromkeys(key for results in points for key in results.experiment.varied))
-    writer.writerow(["point", *map(_inert, keys), "seed", *next(columns_of(points[0]))])
+    # With any other line ending than its own, the writer does not quote a carriage return.
+    writer, keys = csv.writer(file), _varied_keys(points)
     for point, results in enumerate(points):
-        values = [_inert(results.experiment.varied.get(key, "")) for key in keys]
-        for seed, columns in zip(results.seeds, columns_of(results), strict=True):
-            cells = map(_cells, np.broadcast_arrays(*columns.values()))
-            writer.writerows((point, *values, seed, *row) for row in zip(*cells, strict=True))
+        columns = _broadcast(columns_of(results))
+        if point == 0:
+            writer.writerow(["point", *map(_inert, keys), "seed", *columns])
+        values = [results.experiment.varied.get(key, "") for key in keys]
+        lead = [
+            point,
+            *(_inert(each) if type(each) is str else value_text(each) for each in values),
+        ]
+        for run, seed in enumerate(results.seeds):
+            cells = [_cells(column[run].ravel()) for column in columns.values()]
+            writer.writerows((*lead, seed, *row) for row in zip(*cells, strict=True))
+
+
+def _varied_keys(points: Sequence[Measures]) -> list[str]:
+    return list(dict.fromkeys(key for results in points for key in results.experiment.varied))
+
+
+def _broadcast(columns: Columns) -> Columns:
+    return dict(zip(columns, np.broadcast_arrays(*columns.values()), strict=True))
 
 
 def _by_layer(name: str, values: Leaf) -> Columns:
     return {name.format(layer.name.lower()): values[..., layer] for layer in Layer}
 
 
+def _or_none(rounds: Ints) -> Leaf:
+    return np.where(rounds > 0, rounds, np.array(None))
+
+
+def _action_names(results: Measures, seat: Ints, action: Ints) -> Leaf:
+    return np.asarray(np.frompyfunc(results.action_name, 2, 1)(seat, action))
+
+
 def _cells(column: Leaf) -> list[object]:
     if column.dtype.kind == "f":
         column = np.where(np.isnan(column), np.array(None), column)
-    return list(column.ravel().tolist())
+    elif column.dtype.kind == "O":
+        return [_inert(cell) if isinstance(cell, str) else cell for cell in column]
+    return list(column.tolist())
 
 
-def _inert(value: object) -> str:
+def _inert(text: str) -> str:
     """A cell that no spreadsheet takes for a formula."""
-    text = value_text(value)
-    return f"'{text}" if isinstance(value, str) and text.startswith(tuple("=+-@\t\r")) else text
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text

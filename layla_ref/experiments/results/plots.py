@@ -17,8 +17,9 @@ from layla_ref.arrays import Floats, Ints
 from layla_ref.errors import require
 from layla_ref.experiments.results.explanation import Explanation
 from layla_ref.experiments.results.results import Results
-from layla_ref.experiments.results.summary import group_text, line_values, point_text, printable, value_text
+from layla_ref.experiments.results.summary import group_text, line_values, point_text, value_text
 from layla_ref.formats.atomic import replacing
+from layla_ref.formats.text import printable
 
 _LINE_STYLES = {"optimum": (0, (1, 2)), "fair": "-", "random": "--", "greedy": "-."}
 _MOST_CURVES = 10
@@ -39,7 +40,9 @@ def cumulative(results: Results) -> Figure:
         groups = [(kind, range(seat, seat + 1)) for kind, seats in groups for seat in seats]
     for kind, seats in groups:
         _band(axes, rounds, totals[..., seats].mean(axis=-1), group_text(kind, seats))
-    _lines(axes, rounds, {name: value * rounds for name, value in line_values(results).items()})
+    _lines(
+        axes, rounds, {name: value * rounds for name, value in line_values(results.lines).items()}
+    )
     return _with_legend(figure)
 
 
@@ -61,7 +64,7 @@ def score(results: Results) -> Figure:
     _lines(
         axes,
         ends,
-        {name: scaled(np.full(2, value)) for name, value in line_values(results).items()},
+        {name: scaled(np.full(2, value)) for name, value in line_values(results.lines).items()},
     )
     return _with_legend(figure)
 

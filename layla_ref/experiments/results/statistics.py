@@ -1,17 +1,17 @@
-"""Intervals, fairness, and the lines to hold a result against."""
+"""Intervals over seeds, and fairness."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import prod
+from math import inf, prod, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from layla_ref.arrays import Floats, ratio
+from layla_ref.formats.text import number_format
 from layla_ref.games.lines import ReferenceLines, reference_lines
 from layla_ref.games.normal_form import MAX_TABLE_PLAYERS, Game, TableGame, payoff_table
 
-RESAMPLES = 9999
-_VALUES_AT_ONCE = 1_000_000
 _JOINT_ACTIONS_TRIED = 10_000
 
 
@@ -23,30 +23,37 @@ class Estimate:
     low: float | None
     high: float | None
 
-    def __str__(self) -> str:
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The ends of the interval, or the mean twice if there is none."""
         if self.low is None or self.high is None:
-            return f"{self.mean:.4g}"
-        return f"{self.mean:.4g} [{self.low:.4g}, {self.high:.4g}]"
+            return self.mean, self.mean
+        return self.low, self.high
+
+    def text(self, number: Callable[[float], str]) -> str:
+        """The mean and the interval, with each number as ``number`` prints it."""
+        interval = "" if self.low is None else " [{}, {}]".format(*map(number, self.ends))
+        return number(self.mean) + interval
+
+    def __str__(self) -> str:
+        return self.text(number_format([self.mean, *self.ends]))
 
 
-def estimate(per_seed: ArrayLike) -> Estimate:
-    """The mean and its percentile bootstrap interval, which is the same on every call."""
+def estimate(per_seed: ArrayLike, within: tuple[float, float] = (-inf, inf)) -> Estimate:
+    """The mean of one value for each seed, and its 95% interval by Student's t distribution.
+
+    The interval is cut to the range that the values are known to lie ``within``.
+    """
     values = np.sort(np.asarray(per_seed, dtype=np.float64))
     if len(values) == 1:
         return Estimate(float(values[0]), None, None)
     if values[0] == values[-1]:
         return Estimate(*[float(values[0])] * 3)
-    from scipy.stats import bootstrap  # it takes half a second to load
+    from scipy.special import stdtrit  # it takes a moment to load
 
-    low, high = bootstrap(
-        (values,),
-        np.mean,
-        n_resamples=RESAMPLES,
-        batch=max(_VALUES_AT_ONCE // len(values), 1),
-        method="percentile",
-        rng=np.random.default_rng(0),
-    ).confidence_interval
-    return Estimate(float(values.mean()), float(low), float(high))
+    mean, error = float(values.mean()), float(values.std(ddof=1)) / sqrt(len(values))
+    half = float(stdtrit(len(values) - 1, 0.975)) * error
+    return Estimate(mean, max(mean - half, within[0]), min(mean + half, within[1]))
 
 
 def fairness(payoffs: Floats) -> Floats:

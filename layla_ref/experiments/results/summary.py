@@ -1,32 +1,21 @@
-"""Results as text for a terminal."""
+"""Results as a table for people to read."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
-from layla_ref.experiments.running.recorder import final_rounds
+import numpy as np
+
 from layla_ref.experiments.config.tables import Table
-from layla_ref.games.lines import cooperation_score
+from layla_ref.experiments.results.measures import Group, Measures
+from layla_ref.experiments.results.recorder import final_rounds
+from layla_ref.formats.text import Sheet, number_format
+from layla_ref.formats.text import columns as columns
+from layla_ref.games.lines import ReferenceLines, cooperation_score
 
-if TYPE_CHECKING:
-    from layla_ref.experiments.results.results import Group, Results
-
-
-def printable(text: str) -> str:
-    """Text from a file, with any control character written out."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
-
-
-def columns(rows: Sequence[Sequence[str]]) -> str:
-    """Rows of text, aligned under the first. A column with nothing below that is left out."""
-    cells = [
-        [printable(cell) for cell in column]
-        for column in zip(*rows, strict=True)
-        if any(column[1:])
-    ]
-    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in cells]
-    return "\n".join("   ".join(row).rstrip() for row in zip(*padded, strict=True))
+_MOST_ACTIONS = 4
+_MOST_GROUPS = 10
+_SCORE = "{:z.2f}".format
 
 
 def value_text(value: object) -> str:
@@ -41,75 +30,130 @@ def point_text(varied: Table) -> str:
 
 def group_text(kind: str, seats: Sequence[int]) -> str:
     """A kind and the seats that it fills."""
-    return (
-        f"{kind}, seat {seats[0]}" if len(seats) == 1 else f"{kind}, seats {seats[0]}-{seats[-1]}"
-    )
+    if len(seats) == 1:
+        return f"{kind}, seat {seats[0]}"
+    unbroken = len(seats) == seats[-1] - seats[0] + 1
+    return f"{kind}, seats " + (f"{seats[0]}-{seats[-1]}" if unbroken else str(list(seats))[1:-1])
 
 
-def line_values(results: "Results") -> dict[str, float]:
-    """The reference lines that the game has."""
-    return {name: value for name, value in asdict(results.lines).items() if value is not None}
+def line_values(lines: ReferenceLines) -> dict[str, float]:
+    """The reference lines that a game has, from the lowest up. Greedy play is an equilibrium."""
+    values = {name: value for name, value in asdict(lines).items() if value is not None}
+    if values.get("equilibrium") == lines.greedy:
+        values.pop("equilibrium", None)
+    return dict(sorted(values.items(), key=lambda line: line[1]))
 
 
-def summary_text(points: Sequence["Results"]) -> str:
-    """The summary table of an experiment, or of all the points of a sweep."""
-    first = points[0].experiment
-    rounds = _span([each.experiment.rounds for each in points], "round")
-    seeds = _span([len(each.seeds) for each in points], "seed")
-    final = _span([final_rounds(each.experiment.rounds) for each in points], "round")
-    heading = [
-        f"{printable(first.name)}: {rounds}, {seeds}",
-        *map(printable, first.note.splitlines()),
-        f"Mean payoff per agent and round over the last {final}"
-        + ("." if seeds == "1 seed" else ", with 95% intervals over seeds."),
-    ]
-    rows = [("", "", "payoff", "cooperation score")]
-    for place, results in enumerate(points):
-        point = point_text(results.experiment.varied) if len(points) > 1 else ""
-        rows += [(point * (row == 0), *cells) for row, cells in enumerate(_agent_rows(results))]
-        # Points that share their lines show them once, after the last.
-        if place + 1 == len(points) or points[place + 1].lines != results.lines:
-            rows += [("", *cells) for cells in _line_rows(results)]
-    parts = ["\n".join(heading), columns(rows)]
-    if len(points) == 1:
-        parts.append(_details(points[0]))
-    if any(results.explored_late for results in points):
-        parts.append("Some agents were still exploring in the scored rounds: play more rounds.")
-    return "\n\n".join(parts)
-
-
-def _agent_rows(results: "Results") -> list[tuple[str, str, str]]:
-    def row(name: str, group: "Group") -> tuple[str, str, str]:
-        score = group.score
-        if score is None:
-            return name, str(group.payoff), ""
-        interval = "" if score.low is None else f" [{score.low:z.2f}, {score.high:z.2f}]"
-        return name, str(group.payoff), f"{score.mean:z.2f}{interval}"
-
-    summary = results.summary
-    rows = [row(group_text(group.kind, group.seats), group) for group in summary.groups]
-    return rows if len(rows) == 1 else [*rows, row("all agents", summary.society)]
-
-
-def _line_rows(results: "Results") -> list[tuple[str, str, str]]:
-    rows = []
-    for name, value in line_values(results).items():
-        score = cooperation_score(value, results.lines)
-        rows.append((f"{name} line", f"{value:.4g}", "" if score is None else f"{score:z.2f}"))
-    return rows
-
-
-def _details(results: "Results") -> str:
-    summary = results.summary
-    lines = [f"Worst-off agent: {summary.worst_off}"]
-    if summary.fairness is not None:
-        lines.append(f"Fairness (Jain's index): {summary.fairness}")
-    if summary.decisions is not None:
-        shares = ", ".join(f"{layer} {share:.0%}" for layer, share in summary.decisions.items())
-        lines.append(f"Decisions by layer, over all rounds: {shares}")
-    return "\n".join(lines)
-
-
-def _span(counts: Sequence[int], unit: str) -> str:
+def span_text(counts: Sequence[int], unit: str) -> str:
+    """The range of some counts, as in "1 seed" or "50 to 3,000 rounds"."""
     least, most = min(counts), max(counts)
     return f"{least:,}{f' to {most:,}' * (most > least)} {unit}{'s' * (most > 1)}"
+
+
+def summary_text(points: Sequence[Measures]) -> str:
+    """The summary table of an experiment, or of all the points of a sweep."""
+    return summary_sheet(points).text()
+
+
+def summary_sheet(points: Sequence[Measures]) -> Sheet:
+    """That table, before it is laid out."""
+    first = points[0].experiment
+    rounds = span_text([each.experiment.rounds for each in points], "round")
+    seeds = span_text([len(each.seeds) for each in points], "seed")
+    final = span_text([final_rounds(each.experiment.rounds) for each in points], "round")
+    heading = [
+        f"{first.name}: {rounds}, {seeds}",
+        *first.note.splitlines(),
+        "Mean payoff per agent and round"
+        + ("." if seeds == "1 seed" else ", with 95% intervals over seeds."),
+    ]
+    rows = [["", "", f"last {final}", "cooperation score", "below greedy", "whole run"]]
+    notes = list(_details(points[0])) if len(points) == 1 else []
+    for place, results in enumerate(points):
+        point = point_text(results.experiment.varied) if len(points) > 1 else ""
+        number = _payoff_format(results)
+        for row, cells in enumerate(_agent_rows(results, number)):
+            rows.append([point * (row == 0), *cells])
+        # Points that share their lines show them once, after the last.
+        if place + 1 == len(points) or points[place + 1].facts.stages != results.facts.stages:
+            rows += [["", *cells] for cells in _line_rows(results, number)]
+        if late := exploring_text(results):
+            notes.append(f"Still exploring in the last third{point and f' of {point}'}: {late}.")
+    if any(results.explored_late for results in points):
+        notes.append("Those rounds do not show what the agents learn: play more rounds.")
+    return Sheet(heading, rows, notes)
+
+
+def exploring_text(results: Measures) -> str:
+    """The agents that were exploring in a round of the last third."""
+    late = set(results.summary.still_exploring)
+    groups = [(kind, sorted(late.intersection(seats))) for kind, seats in results.experiment.groups]
+    return "; ".join(group_text(kind, seats) for kind, seats in groups if seats)
+
+
+def _payoff_format(results: Measures) -> Callable[[float], str]:
+    """Digits for the lines, or without them for the range of the agents' payoffs."""
+    lines, final = list(line_values(results.lines).values()), results.final_payoffs
+    return number_format(lines if len(set(lines)) > 1 else [final.min(), final.max(), *lines])
+
+
+def _agent_rows(results: Measures, number: Callable[[float], str]) -> Iterator[list[str]]:
+    summary = results.summary
+    groups: list[tuple[str, Group]] = [(group_text(g.kind, g.seats), g) for g in summary.groups]
+    if len(groups) > 1:
+        groups.append(("all agents", summary.society))
+    if len(summary.society.seats) > 1:
+        groups.append((summary.poorest.kind, summary.poorest))
+    for name, group in groups:
+        yield [
+            name,
+            group.payoff.text(number),
+            "" if group.score is None else group.score.text(_SCORE),
+            "" if group.below_greedy is None else _percent(group.below_greedy.mean),
+            group.whole_payoff.text(number),
+        ]
+
+
+def _line_rows(results: Measures, number: Callable[[float], str]) -> Iterator[list[str]]:
+    whole = asdict(results.facts.lines_over(1, results.experiment.rounds))
+    for name, value in line_values(results.lines).items():
+        score = cooperation_score(value, results.lines)
+        yield [
+            f"{name} line",
+            number(value),
+            "" if score is None else _SCORE(score),
+            "",
+            "" if whole[name] is None else number(whole[name]),
+        ]
+
+
+def _details(results: Measures) -> Iterator[str]:
+    summary = results.summary
+    if summary.fairness is not None:
+        yield f"Fairness (Jain's index): {summary.fairness.text(_SCORE)}"
+    if summary.decisions is not None:
+        shares = ", ".join(f"{layer} {share:.0%}" for layer, share in summary.decisions.items())
+        yield f"Decisions by layer, over all rounds: {shares}"
+    if summary.feasible is not None:
+        yield f"Feasible actions in a social decision: {summary.feasible.text('{:.1f}'.format)}"
+    if results.counts_actions and len(summary.groups) <= _MOST_GROUPS:
+        yield "Most played actions in the last third:"
+        for kind, seats in results.experiment.groups:
+            most = list(action_shares(results, seats).items())[:_MOST_ACTIONS]
+            played = ", ".join(f"{name} ({_percent(share)})" for name, share in most)
+            yield f"  {group_text(kind, seats)}: {played}"
+
+
+def action_shares(results: Measures, seats: Sequence[int]) -> dict[str, float]:
+    """How often these seats played each action in the last third, by name, the most first."""
+    shares: dict[str, float] = {}
+    frequencies = results.final_frequencies[:, seats].mean(axis=0) / len(seats)
+    for place, action in np.argwhere(frequencies).tolist():
+        name = results.action_name(seats[place], action)
+        shares[name] = shares.get(name, 0) + frequencies[place, action]
+    return dict(sorted(shares.items(), key=lambda share: -share[1]))
+
+
+def _percent(share: float) -> str:
+    """A share that is not quite none or all never prints as if it were."""
+    return f"{share:.0%}" if not (0 < share < 0.01 or 0.99 < share < 1 - 1e-9) else f"{share:.1%}"

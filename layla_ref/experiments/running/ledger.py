@@ -7,10 +7,10 @@ from pathlib import Path
 from layla_ref.batch.state import Snapshot, flatten
 from layla_ref.errors import InputError
 from layla_ref.experiments.config.experiment import Experiment
+from layla_ref.experiments.results.recorder import Record, empty_record
 from layla_ref.experiments.running.batches import Batch
 from layla_ref.experiments.running.files import reading_arrays, write_arrays
 from layla_ref.experiments.running.playing import checkpoint_file, progress_file
-from layla_ref.experiments.running.recorder import Record, empty_record
 
 
 class Ledger:

@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from layla_ref.batch.state import Stateful, restore_parts, snapshot_parts
 from layla_ref.experiments.config.experiment import Experiment
+from layla_ref.experiments.results.recorder import Record, Recorder
 from layla_ref.experiments.running.batches import Batch
 from layla_ref.experiments.running.files import reading_arrays, write_arrays
-from layla_ref.experiments.running.recorder import Record, Recorder
 from layla_ref.interop.custom import can_resume
 from layla_ref.simulation import Simulation
 

@@ -12,9 +12,9 @@ from time import sleep
 from joblib import Parallel, delayed
 
 from layla_ref.errors import InputError
+from layla_ref.experiments.results.recorder import Record
 from layla_ref.experiments.running.batches import Batch
 from layla_ref.experiments.running.playing import Job, play
-from layla_ref.experiments.running.recorder import Record
 
 _CONNECT_SECONDS = 10
 

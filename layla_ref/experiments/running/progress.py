@@ -14,7 +14,7 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from layla_ref.experiments.results.summary import printable
+from layla_ref.formats.text import printable
 
 
 @contextmanager

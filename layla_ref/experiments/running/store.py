@@ -24,9 +24,9 @@ from layla_ref.experiments.config.game_tables import table_file
 from layla_ref.experiments.config.loading import check_version
 from layla_ref.experiments.config.tables import at
 from layla_ref.experiments.results import export
+from layla_ref.experiments.results.recorder import Record
 from layla_ref.experiments.results.results import Results
 from layla_ref.experiments.running.files import reading_arrays, write_arrays
-from layla_ref.experiments.running.recorder import Record
 from layla_ref.formats.atomic import UNFINISHED, replacing
 from layla_ref.games.lines import ReferenceLines
 from layla_ref.games.normal_form import TableGame
