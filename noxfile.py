@@ -1,6 +1,6 @@
 """The project's checks. A bare ``nox`` runs lint, typecheck, tests and docs.
 
-Sessions use the current environment, so that torch is installed only once.
+All sessions but ``lowest`` use the current environment, so that torch is installed only once.
 """
 
 import shutil
@@ -67,3 +67,21 @@ def mutation(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Measure speed and memory beside the alternatives. Needs the bench extra."""
     python(session, "tests.tools.benchmarks", *session.posargs)
+
+
+@nox.session(default=False)
+def fuzz(session: nox.Session) -> None:
+    """Try many fresh examples on every property, and on the parsers."""
+    arguments = "-q", "-n", "auto", "-m", "hypothesis", *session.posargs
+    session.env["HYPOTHESIS_PROFILE"] = "fresh"
+    python(session, "pytest", *arguments)
+
+
+@nox.session(default=False, venv_backend="venv", reuse_venv=True)
+def lowest(session: nox.Session) -> None:
+    """Run the tests with the lowest version that the package allows of each dependency."""
+    project = nox.project.load_toml("pyproject.toml")["project"]
+    extras = project["optional-dependencies"]
+    declared = (*project["dependencies"], *extras["dask"], *extras["pettingzoo"])
+    session.install(*(each.replace(">=", "==") for each in declared), "-e", ".[dev]")
+    session.run("pytest", "-q", "-n", "auto", *session.posargs)

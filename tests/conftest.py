@@ -15,4 +15,7 @@ settings.register_profile(
     max_examples=40,
     suppress_health_check=[HealthCheck.too_slow],
 )
-settings.load_profile("seeded")
+settings.register_profile(
+    "fresh", settings.get_profile("seeded"), derandomize=False, max_examples=400
+)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
