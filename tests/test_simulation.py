@@ -4,12 +4,15 @@ from math import exp, inf, nan
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from layla_ref.batch.state import StateOwner
 from layla_ref.draws import Purpose, stream
+from layla_ref.errors import InputError
 from layla_ref.fixed import Constant, UniformRandom
-from layla_ref.games.normal_form import FunctionGame
-from layla_ref.simulation import Noise, Simulation, add_action_noise, add_payoff_noise
+from layla_ref.games.normal_form import FunctionGame, TableGame, payoff_table
+from layla_ref.simulation import Change, Noise, Runs, Simulation, add_action_noise, add_payoff_noise
 from tests.support import assert_close, floats, refused
 
 GAME = FunctionGame((3, 5, 3), lambda a: [a[0] + 0.5, 10 * a[1], 100 * a[2] + a[0]])
@@ -157,3 +160,151 @@ def test_the_saved_names_and_shapes():
     last = {f"last.{name}": [[0] * 3] * 2 for name in ("joint", "payoffs", "told")}
     expected = {"last.number": 0, **last, "team0.0": 0, "team1.0": 0}
     assert {name: leaf.tolist() for name, leaf in saved.items()} == expected
+
+
+class Echoes(StateOwner):
+    """Their play depends on their own step, their draws and all that they have been told."""
+
+    draws_per_round = 1
+
+    def __init__(self, seats, steps):
+        self.seats, self.steps, self.state = seats, np.array(steps), (np.zeros(seats.size),)
+
+    def step(self, observation, draws):
+        heard = 0 if observation is None else observation.joint.sum(axis=1) + observation.payoff
+        self.state = (self.state[0] + self.steps + heard,)
+        return (self.state[0] + 3 * draws[:, 0]).astype(int) % self.seats.actions
+
+
+@dataclass(frozen=True)
+class Echo(Spy):
+    step: int
+
+    def team(self, seats):
+        return Echoes(seats, self.step)
+
+    def mixing_key(self):
+        return ()
+
+    def mixed_team(self, seats, kinds):
+        return Echoes(seats, [kind.step for kind in kinds])
+
+
+TABLE = payoff_table(GAME)
+GAMES = st.sampled_from([TableGame(TABLE), TableGame(7 - 2 * TABLE)])
+KINDS = st.sampled_from([Echo(1), Echo(2), UniformRandom(), Constant(1)])
+NOISES = st.sampled_from([Noise(), Noise(action=0.4), Noise(payoff=2), Noise(0.1, 1)])
+CHANGES = st.builds(
+    Change,
+    st.integers(1, 6),
+    game=st.none() | GAMES,
+    noise=st.none() | NOISES,
+    agents=st.dictionaries(st.integers(0, 2), KINDS),
+    actions=st.dictionaries(st.integers(0, 2), st.integers(0, 2)),
+)
+RUNS = st.builds(
+    Runs,
+    GAMES,
+    st.tuples(KINDS, KINDS, KINDS),
+    st.lists(st.integers(0, 3), min_size=1, max_size=2),
+    NOISES,
+    st.lists(CHANGES, max_size=2, unique_by=lambda change: change.round).map(
+        lambda changes: sorted(changes, key=lambda change: change.round)
+    ),
+)
+
+
+def history(simulation, rounds=7):
+    """The actions, payoffs and told payoffs, as (runs, rounds, 3, players)."""
+    return np.array([(r.joint, r.payoffs, r.told) for r in play(simulation, rounds)]).transpose(
+        2, 0, 1, 3
+    )
+
+
+@pytest.mark.clause("SIM-3", "DRAW-2")
+@given(st.lists(RUNS, min_size=1, max_size=3))
+def test_any_runs_that_are_computed_together_play_as_each_does_alone(groups):
+    alone = [
+        history(Simulation(runs.game, runs.kinds, [seed], runs.noise, runs.changes))[0]
+        for runs in groups
+        for seed in runs.seeds
+    ]
+    assert np.array_equal(history(Simulation.of(groups)), alone)
+
+
+@pytest.mark.clause("SIM-3")
+def test_kinds_that_can_mix_share_a_team_across_societies():
+    groups = [Runs(GAME, [Echo(step), Constant(0), Echo(step)], [0]) for step in (1, 2)]
+    assert [seated.run.tolist() for seated in Simulation.of(groups).teams] == [[0, 0, 1, 1], [0, 1]]
+    with refused("games that are played side by side must have equal action counts"):
+        Simulation.of([*groups, Runs(TableGame([[1.0]]), [Spy()], [0])])
+
+
+@pytest.mark.clause("SIM-2")
+@given(st.integers(0, 99), st.floats(-9, 9), NOISES)
+def test_what_others_are_paid_does_not_reach_an_agent(seed, scale, noise):
+    kinds = [Echo(1), UniformRandom(), UniformRandom()]
+    first, second = (
+        history(Simulation(TableGame(table), kinds, [seed], noise))[:, :, 0]
+        for table in (TABLE, TABLE * [1, scale, scale])
+    )
+    assert np.array_equal(first, second)
+
+
+@pytest.mark.clause("SIM-6", "SIM-7")
+@given(st.lists(RUNS, min_size=1, max_size=2), st.integers(0, 7))
+def test_any_runs_go_on_from_a_snapshot_as_the_originals(groups, rounds):
+    original, copy = Simulation.of(groups), Simulation.of(groups)
+    play(original, rounds)
+    copy.restore(original.snapshot())
+    assert np.array_equal(history(copy), history(original))
+
+
+@pytest.mark.clause("SIM-7")
+@given(RUNS, CHANGES)
+def test_a_change_leaves_the_rounds_before_it_alone(runs, change):
+    plain, changed = (
+        history(Simulation(runs.game, runs.kinds, runs.seeds, runs.noise, changes))
+        for changes in ([], [change])
+    )
+    assert np.array_equal(plain[:, : change.round - 1], changed[:, : change.round - 1])
+
+
+@pytest.mark.clause("SIM-7")
+def test_a_game_and_an_agent_stay_but_a_forced_action_lasts_one_round():
+    changes = [
+        Change(2, actions={0: 2}),
+        Change(4, game=TableGame(-TABLE), agents={1: Constant(3)}),
+        Change(5, noise=Noise(payoff=1)),
+    ]
+    (run,) = history(Simulation(GAME, [Constant(0)] * 3, [0], changes=changes), 5)
+    assert run[:, 0, :2].tolist() == [[0, 0], [2, 0], [0, 0], [0, 3], [0, 3]]
+    assert run[:, 1, 0].tolist() == [0.5, 2.5, 0.5, -0.5, -0.5]
+    assert (run[:, 1, 0] != run[:, 2, 0]).tolist() == [False] * 4 + [True]
+
+
+@pytest.mark.clause("SIM-7")
+def test_a_newcomer_starts_without_an_observation_and_with_the_draws_of_its_round():
+    simulation = Simulation(GAME, [Constant(0)] * 3, [7], changes=[Change(3, agents={1: Spy()})])
+    *_, third, _ = play(simulation, 4)
+    _, newcomers = simulation.teams
+    (nothing, draws), (seen, _) = newcomers.team.told
+    assert nothing is None
+    assert_close((draws, seen.joint), ([stream(7, 1, Purpose.ROUNDS, 4, 2)], third.joint))
+
+
+@pytest.mark.clause("SIM-7")
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ([Change(0)], "must rise from 1 up"),
+        ([Change(2), Change(2)], "must rise from 1 up"),
+        ([Change(2, game=TableGame([[1.0]]))], "round 2: the players must keep their numbers"),
+        ([Change(2, agents={3: Spy()})], "the game has no seat 3"),
+        ([Change(2, actions={-1: 0})], "the game has no seat -1"),
+        ([Change(2, actions={0: 3})], "seat 0 has no action 3"),
+    ],
+)
+def test_a_change_that_does_not_fit_is_refused(changes, message):
+    with pytest.raises(InputError, match=message):
+        Simulation(GAME, [Spy()] * 3, [0], changes=changes)

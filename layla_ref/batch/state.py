@@ -1,9 +1,10 @@
 """State as plain data: trees of frozen records and tuples whose leaves are arrays."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Generic, Protocol, TypeAlias, TypeVar, cast
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 from layla_ref.arrays import Bools, Ints
@@ -40,7 +41,41 @@ class StateOwner(Generic[Tree]):
 
     def restore(self, snapshot: Snapshot) -> None:
         """Replace the leaves of the state with copies of the snapshot's."""
+        if _is_on_disk(snapshot):
+            # Let go of the old arrays first, or a resumed run would need twice the memory.
+            self.state = map_leaves(_placeholder, self.state)
         self.state = unflatten(self.state, snapshot)
+
+
+class Part(Snapshot):
+    """The arrays of a snapshot under one name. None is read until it is asked for."""
+
+    def __init__(self, whole: Snapshot, name: str) -> None:
+        self.whole, self._prefix = whole, f"{name}."
+
+    def __getitem__(self, path: str) -> Leaf:
+        return self.whole[self._prefix + path]
+
+    def __contains__(self, path: object) -> bool:
+        return f"{self._prefix}{path}" in self.whole
+
+    def __iter__(self) -> Iterator[str]:
+        paths = (path for path in self.whole if path.startswith(self._prefix))
+        return (path.removeprefix(self._prefix) for path in paths)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _is_on_disk(snapshot: Snapshot) -> bool:
+    if isinstance(snapshot, Part):
+        return _is_on_disk(snapshot.whole)
+    return isinstance(snapshot, NpzFile)
+
+
+def _placeholder(path: str, leaf: Leaf) -> Leaf:
+    """An array of the same shape and type that takes no memory."""
+    return np.broadcast_to(np.zeros((), leaf.dtype), leaf.shape)
 
 
 def _branches(tree: object) -> dict[str, object]:
@@ -71,7 +106,7 @@ def unflatten(like: Tree, snapshot: Snapshot) -> Tree:
 
     def saved(path: str, leaf: Leaf) -> Leaf:
         require(path in snapshot, f"the saved state has no '{path}'")
-        value = np.array(snapshot[path], dtype=leaf.dtype)
+        value = np.array(snapshot[path], leaf.dtype, copy=None if _is_on_disk(snapshot) else True)
         require(
             value.shape == leaf.shape,
             f"'{path}' of the saved state has shape {value.shape}, not {leaf.shape}",
@@ -119,11 +154,4 @@ def snapshot_parts(parts: Mapping[str, Stateful]) -> Snapshot:
 def restore_parts(parts: Mapping[str, Stateful], snapshot: Snapshot) -> None:
     """Undo :func:`snapshot_parts`."""
     for name, part in parts.items():
-        prefix = f"{name}."
-        part.restore(
-            {
-                path.removeprefix(prefix): snapshot[path]
-                for path in snapshot
-                if path.startswith(prefix)
-            }
-        )
+        part.restore(Part(snapshot, name))

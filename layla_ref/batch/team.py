@@ -24,6 +24,8 @@ class Seats:
     """Each member's seat, ``(members,)``."""
     draws: Callable[[Purpose, int], Floats]
     """The first so many draws of each member's stream for a purpose, ``(members, count)``."""
+    seeds: Sequence[int] = ()
+    """The seed of each member's run. Only a kind with trained agents to hand out looks at it."""
 
     @property
     def size(self) -> int:
@@ -125,3 +127,11 @@ class MixableKind(Protocol):
 
     def mixed_team(self, seats: Seats, kinds: Sequence[Self]) -> Team:
         """New agents for these seats, given the kind of each member."""
+
+
+@runtime_checkable
+class TrainedKind(Protocol):
+    """A kind whose agents have played before they take their seats."""
+
+    def past(self, seats: Seats) -> tuple[int, Observation]:
+        """How many rounds the agents for these seats have played, and what they saw in the last."""

@@ -13,5 +13,5 @@ def test_seats_know_their_members_and_their_own_action_count():
 
 @pytest.mark.clause("SIM-2")
 def test_an_agent_is_handed_nothing_that_could_hold_the_payoffs_of_others():
-    assert [field.name for field in fields(Seats)] == ["action_counts", "seat", "draws"]
+    assert [field.name for field in fields(Seats)] == ["action_counts", "seat", "draws", "seeds"]
     assert [field.name for field in fields(Observation)] == ["joint", "payoff"]
