@@ -194,7 +194,7 @@ START = Operation(
 STEP = Operation(
     name="agent.step",
     summary="One step. `observation` is null before round 1, and then so is `trace`.",
-    clauses=("AGENT-5", "AGENT-1", "AGENT-3", "SN-1", "S2-3", "RECALL-1"),
+    clauses=("AGENT-5", "AGENT-1", "AGENT-3", "SN-1", "S2-3"),
     takes={
         **PLACE,
         "settings": SETTINGS,

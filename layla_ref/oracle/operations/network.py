@@ -56,7 +56,7 @@ def _forward(weights: "Weights", codes: Bits) -> Floats:
 def _gradient(weights: "Weights", codes: Bits, targets: Floats) -> "Weights":
     from layla_ref.utility.network import gradient, network_inputs
 
-    return gradient(weights, network_inputs(codes, codes.shape[-1]), targets)[0]
+    return gradient(weights, network_inputs(codes, codes.shape[-1]), targets)
 
 
 def _train(network: "Network", codes: Bits, targets: Floats, learning_rate: float) -> "Network":

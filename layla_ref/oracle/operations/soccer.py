@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from layla_ref.arrays import Bools, Entry, Floats, Grid, Ints, Own, Peer
+from layla_ref.batch.links import sum_by_member
 from layla_ref.batch.team import Seats
 from layla_ref.choice import TIE
 from layla_ref.oracle.boundaries import faint, scaled, scaled_share, tied
@@ -36,7 +37,6 @@ from layla_ref.social import decide, soccer2
 from layla_ref.social.beliefs import Beliefs, empty_beliefs
 from layla_ref.social.neighbourhood import link_groups
 from layla_ref.social.prediction import Comparisons
-from layla_ref.social.soccer_n import sum_by_member
 
 ABOVE = Record(
     {"s1": grid("peer own"), "s2": grid("own peer"), "s3": grid("peer own")},
