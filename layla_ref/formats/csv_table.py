@@ -15,9 +15,8 @@ import numpy as np
 
 from layla_ref.arrays import Floats
 from layla_ref.errors import InputError, require
-from layla_ref.formats.labelled import LabelledGame
 from layla_ref.formats.numerals import parse_payoff, shown
-from layla_ref.games.normal_form import MAX_TABLE_PLAYERS
+from layla_ref.games.normal_form import MAX_TABLE_PLAYERS, LabelledGame
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier, since a comma may be a decimal mark
 _SAMPLE = 20_000

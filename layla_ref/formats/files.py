@@ -6,11 +6,8 @@ from pathlib import Path
 from layla_ref.errors import InputError, require
 from layla_ref.formats.atomic import replacing
 from layla_ref.formats.csv_table import parse_csv
-from layla_ref.formats.labelled import LabelledGame, labelled
 from layla_ref.formats.nfg import nfg_lines, parse_nfg
-from layla_ref.games.normal_form import Game
-
-__all__ = ["LabelledGame", "read_game", "write_nfg"]
+from layla_ref.games.normal_form import Game, LabelledGame, labelled_table
 
 MAX_FILE_BYTES = 100_000_000
 """The largest game file that is read."""
@@ -47,4 +44,4 @@ def write_nfg(game: Game, path: str | PathLike[str], *, overwrite: bool = False)
         replacing(file, overwrite=overwrite) as part,
         part.open("w", encoding="utf-8", newline="\n") as stream,
     ):
-        stream.writelines(nfg_lines(labelled(game)))
+        stream.writelines(nfg_lines(labelled_table(game)))

@@ -9,9 +9,13 @@ import numpy as np
 
 from layla_ref.arrays import Floats
 from layla_ref.errors import InputError, require
-from layla_ref.formats.labelled import LabelledGame
 from layla_ref.formats.numerals import parse_payoff, payoff_text, shown
-from layla_ref.games.normal_form import MAX_TABLE_PLAYERS, check_action_counts, check_table_size
+from layla_ref.games.normal_form import (
+    MAX_TABLE_PLAYERS,
+    LabelledGame,
+    check_action_counts,
+    check_table_size,
+)
 
 _QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
 _TEXT = re.compile(_QUOTED, re.DOTALL)

@@ -4,15 +4,25 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, combinations, islice, product
 from math import comb, prod
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
-from layla_ref.games.load import LoadGame, accessed
 from layla_ref.games.normal_form import joint_actions
+from layla_ref.games.protocols import Solutions
 
 Loads: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+class _LoadGame(Protocol):
+    players: int
+    resources: int
+    action_counts: tuple[int, ...]
+
+    def earnings(self, load: Ints) -> Floats: ...
+
+    def access_table(self) -> Ints: ...
 
 
 @dataclass(frozen=True)
@@ -23,12 +33,12 @@ class LoadSet:
     loads: Loads
 
 
-def size(joints: LoadSet) -> int:
+def count_members(joints: LoadSet) -> int:
     """The number of joint actions in the set (:clause:`LOADSOL-1`)."""
     return prod(sum(comb(joints.players, load) for load in loads) for loads in joints.loads)
 
 
-def listed(joints: LoadSet, limit: int) -> Ints:
+def list_members(joints: LoadSet, limit: int) -> Ints:
     """The set in order, ``(count, players)``; ``limit`` of it if larger (:clause:`LOADSOL-1`)."""
     seats = range(joints.players)
     crowds = [
@@ -43,31 +53,36 @@ def listed(joints: LoadSet, limit: int) -> Ints:
     return actions[np.lexsort(actions.T[::-1])]
 
 
-def pure_equilibria(game: LoadGame) -> LoadSet:
+def as_solutions(joints: LoadSet, limit: int) -> Solutions:
+    """The set with its size, and at most ``limit`` members listed (:clause:`LOADSOL-1`)."""
+    return Solutions(count_members(joints), list_members(joints, limit), joints.loads)
+
+
+def pure_equilibria(game: _LoadGame) -> LoadSet:
     """No accessor loses by a resource, and no newcomer would gain (:clause:`LOADSOL-2`)."""
     earnings = _earnings(game)
-    return _settled(stays=earnings >= 0, keeps_off=earnings <= 0)
+    return _stable_loads(stays=earnings >= 0, keeps_off=earnings <= 0)
 
 
-def strict_equilibria(game: LoadGame) -> LoadSet:
+def strict_equilibria(game: _LoadGame) -> LoadSet:
     """Every accessor gains by a resource, and a newcomer would lose (:clause:`LOADSOL-2`)."""
     earnings = _earnings(game)
-    return _settled(stays=earnings > 0, keeps_off=earnings < 0)
+    return _stable_loads(stays=earnings > 0, keeps_off=earnings < 0)
 
 
-def _settled(stays: Bools, keeps_off: Bools) -> LoadSet:
+def _stable_loads(stays: Bools, keeps_off: Bools) -> LoadSet:
     nobody = np.ones_like(stays[0])
-    settled = np.vstack([nobody, stays]) & np.vstack([keeps_off, nobody])
-    return LoadSet(len(stays), tuple(tuple(np.flatnonzero(each).tolist()) for each in settled.T))
+    stable = np.vstack([nobody, stays]) & np.vstack([keeps_off, nobody])
+    return LoadSet(len(stays), tuple(tuple(np.flatnonzero(each).tolist()) for each in stable.T))
 
 
-def dominant_action(game: LoadGame) -> int | None:
+def dominant_action(game: _LoadGame) -> int | None:
     """Every player's only action that is always a best reply, if any (:clause:`LOADSOL-3`)."""
     earnings = _earnings(game)
     return _sole_action(stays=earnings >= 0, keeps_off=earnings <= 0)
 
 
-def strictly_dominant_action(game: LoadGame) -> int | None:
+def strictly_dominant_action(game: _LoadGame) -> int | None:
     """Every player's action that is always a strict best reply, if any (:clause:`LOADSOL-3`)."""
     earnings = _earnings(game)
     return _sole_action(stays=earnings > 0, keeps_off=earnings < 0)
@@ -78,7 +93,7 @@ def _sole_action(stays: Bools, keeps_off: Bools) -> int | None:
     return int((1 << np.flatnonzero(use)).sum()) if (use != leave).all() else None
 
 
-def best_totals(game: LoadGame) -> LoadSet:
+def best_totals(game: _LoadGame) -> LoadSet:
     """The joint actions with the highest sum of payoffs (:clause:`LOADSOL-4`)."""
     best = []
     for earnings in _earnings(game).T:
@@ -87,9 +102,9 @@ def best_totals(game: LoadGame) -> LoadSet:
     return LoadSet(game.players, tuple(best))
 
 
-def ordinal_table(game: LoadGame) -> Floats:
+def ordinal_table(game: _LoadGame) -> Floats:
     """The table with each payoff's rank in its place, free of rounding (:clause:`LOADSOL-5`)."""
-    access = accessed(np.arange(2**game.resources), game.resources)
+    access = game.access_table()
     joints = joint_actions(game.action_counts)
     # What a player earns depends only on the load of each resource, taken as 0 where it is absent.
     sums, case = [Fraction()], np.zeros_like(joints)
@@ -102,13 +117,13 @@ def ordinal_table(game: LoadGame) -> Floats:
     return np.array([rank[total] for total in sums], np.float64)[case]
 
 
-def extreme_contexts(game: LoadGame) -> Floats:
+def extreme_contexts(game: _LoadGame) -> Floats:
     """Payoffs ``[own, peer, context]``: all others idle, or all greedy (:clause:`LOADSOL-6`)."""
-    access = accessed(np.arange(2**game.resources), game.resources)
+    access = game.access_table()
     others = np.array([0, game.players - 2])[:, None]
     return np.asarray(np.einsum("lr,kcr->lkc", access, game.earnings(1 + access[:, None] + others)))
 
 
-def _earnings(game: LoadGame) -> Floats:
+def _earnings(game: _LoadGame) -> Floats:
     """``(load - 1, resource)``"""
     return game.earnings(np.arange(game.players)[:, None] + 1)

@@ -8,7 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from layla_ref.arrays import Floats, Ints
-from layla_ref.errors import require
+from layla_ref.errors import InputError, require
+from layla_ref.games import labels
+from layla_ref.games.rounding import ROUNDING
+
+MAX_PLAYERS = 10_000
+"""The most players of a game with a formula."""
 
 MAX_TABLE_PAYOFFS = 50_000_000
 """The most payoffs that a table may hold: 400 MB."""
@@ -18,6 +23,9 @@ MAX_TABLE_PLAYERS = 31
 
 MAX_PAYOFF = 1e150
 """The largest size of a payoff, so that sums and squares of payoffs stay finite."""
+
+_PURITY_CALLS = 128
+_REMEMBERED_PAYOFFS = 4096
 
 
 class Game(Protocol):
@@ -31,8 +39,12 @@ class Game(Protocol):
         """Every player's payoff, ``(..., players)``, for joint actions of that shape."""
 
 
-class TableGame:
-    """A game whose payoffs are listed as ``table[a1, ..., an, player]`` (:clause:`GAME-2`)."""
+class TableGame(labels.Displayable):
+    """A game whose payoffs are listed (:clause:`GAME-2`).
+
+    Args:
+        table: ``table[a1, ..., an, i]`` is player ``i``'s payoff for the joint action ``a``.
+    """
 
     def __init__(self, table: ArrayLike) -> None:
         self.table: Floats = np.array(table, dtype=np.float64)
@@ -47,33 +59,101 @@ class TableGame:
         check_payoffs(self.table)
 
     def payoffs(self, joint: Ints) -> Floats:
-        """Look the joint actions up."""
+        """Every player's payoff, ``(..., players)``, for joint actions of that shape."""
         return self.table[*np.unstack(joint, axis=-1)]
 
 
-class FunctionGame:
-    """A game given by a function from one joint action to all payoffs (:clause:`GAME-1`)."""
+class LabelledGame(TableGame):
+    """A payoff table with names (:clause:`LABEL-1`). Names may be empty or repeated.
+
+    Args:
+        table: As for :class:`TableGame`.
+        title: The name of the game.
+        player_names: A name for each player; by default its number, from 0.
+        action_labels: For each player, a name for each action; by default its number, from 0.
+        comment: A note that an ``.nfg`` file keeps.
+    """
+
+    def __init__(
+        self,
+        table: ArrayLike,
+        title: str = "",
+        player_names: Sequence[str] | None = None,
+        action_labels: Sequence[Sequence[str]] | None = None,
+        comment: str = "",
+    ) -> None:
+        super().__init__(table)
+        counts = self.action_counts
+        self.title = title
+        self.comment = comment
+        names = labels.player_names(self) if player_names is None else player_names
+        actions = labels.action_labels(self) if action_labels is None else action_labels
+        self.player_names: tuple[str, ...] = tuple(names)
+        self.action_labels: tuple[tuple[str, ...], ...] = tuple(map(tuple, actions))
+        require(len(self.player_names) == len(counts), f"give {len(counts)} player names")
+        require(
+            tuple(map(len, self.action_labels)) == counts,
+            f"give as many labels as each player has actions: {counts}",
+        )
+
+
+class FunctionGame(labels.Displayable):
+    """A game given by a function from one joint action to all payoffs (:clause:`GAME-1`).
+
+    Args:
+        action_counts: The number of actions of each player.
+        function: From a tuple with each player's action to a payoff for each player. It must
+            always give the same payoffs for a joint action, and is refused if it does not.
+    """
 
     def __init__(
         self, action_counts: Sequence[int], function: Callable[[tuple[int, ...]], Sequence[float]]
     ) -> None:
         self.action_counts: tuple[int, ...] = tuple(action_counts)
         check_action_counts(self.action_counts)
-        self._function = function
+        self.function = function
+        self._first_answers: dict[tuple[int, ...], Floats] = {}
+        # A coin can fall the same way twice, so a small game is asked more often.
+        self._repeats = max(_PURITY_CALLS // prod(self.action_counts), 1)
 
     def payoffs(self, joint: Ints) -> Floats:
-        """Call the function once for each joint action."""
-        return np.apply_along_axis(self._payoffs_of_one, -1, joint)
-
-    def _payoffs_of_one(self, joint: Ints) -> Floats:
-        actions = tuple(joint.tolist())
-        payoffs = np.asarray(self._function(actions), dtype=np.float64)
-        require(
-            payoffs.shape == joint.shape,
-            f"the payoff function must give {len(actions)} payoffs for {actions}, not {payoffs}",
-        )
+        """Every player's payoff, ``(..., players)``, for joint actions of that shape."""
+        rows = map(tuple, joint.reshape(-1, joint.shape[-1]).tolist())
+        payoffs = np.array(list(map(self._pure_answer, rows))).reshape(joint.shape)
         check_payoffs(payoffs)
         return payoffs
+
+    def _pure_answer(self, joint: tuple[int, ...]) -> Floats:
+        """Hold the first joint actions to their answers for good, and ask 1 in 16 others twice."""
+        answer = self._answer(joint)
+        if (first := self._first_answers.get(joint)) is not None:
+            _check_same_answer(joint, first, answer)
+        elif len(self._first_answers) * len(joint) < _REMEMBERED_PAYOFFS:
+            for _ in range(self._repeats):
+                _check_same_answer(joint, answer, self._answer(joint))
+            self._first_answers[joint] = answer
+        elif hash(joint) % 16 == 0:
+            _check_same_answer(joint, answer, self._answer(joint))
+        return answer
+
+    def _answer(self, joint: tuple[int, ...]) -> Floats:
+        payoffs = np.array(self.function(joint), dtype=np.float64)
+        if payoffs.shape != (len(joint),):
+            raise InputError(
+                f"the payoff function must give {len(joint)} payoffs for {joint}, not {payoffs}"
+            )
+        return payoffs
+
+
+def _check_same_answer(joint: tuple[int, ...], first: Floats, later: Floats) -> None:
+    if first.tobytes() != later.tobytes() and not np.allclose(first, later, ROUNDING, 0):
+        check_payoffs(np.stack([first, later]))
+        raise InputError(
+            f"the payoff function gave {first.tolist()!s:.80} and then {later.tolist()!s:.80} for "
+            f"{joint!s:.80}, but must always give the same payoffs. For random payoffs, return "
+            "their mean and add noise: [noise] payoff = 1.0 in an experiment file, or "
+            "noise=Noise(payoff=1.0) in Python. If you changed the function, make a new game"
+        )
 
 
 def check_action_counts(action_counts: tuple[int, ...]) -> None:
@@ -111,3 +191,13 @@ def payoff_table(game: Game) -> Floats:
     if isinstance(game, TableGame):
         return game.table
     return game.payoffs(joint_actions(game.action_counts))
+
+
+def labelled_table(game: Game) -> LabelledGame:
+    """Any game that is small enough, as a table with its names (:clause:`LABEL-1`)."""
+    if isinstance(game, LabelledGame):
+        return game
+    table = payoff_table(game)
+    return LabelledGame(
+        table, labels.title(game), labels.player_names(game), labels.action_labels(game)
+    )

@@ -16,7 +16,7 @@ import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Grid, Ints, Own, Peer
 from layla_ref.batch.state import Snapshot
-from layla_ref.batch.team import Links, Observation, Seats, Team
+from layla_ref.batch.team import AgentKind, Links, Observation, Seats, Team
 from layla_ref.draws import Purpose
 from layla_ref.errors import InputError, require
 from layla_ref.games.normal_form import MAX_PAYOFF
@@ -108,7 +108,8 @@ class _Members(Generic[Model]):
         for member, text in enumerate(texts):
             if not isinstance(text, str):
                 raise self._fault(member, "save", text, "a string")
-        saved = np.frombuffer(json.dumps(texts).encode(), np.uint8)
+        # As JSON, a text is ASCII and cannot end in the zero bytes that numpy would drop.
+        saved = np.array([json.dumps(text) for text in texts], np.bytes_)
         return {"rounds": np.array(self._rounds), "saved": saved}
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -118,8 +119,8 @@ class _Members(Generic[Model]):
             "play this run from the start",
         )
         self._rounds = int(snapshot["rounds"])
-        for model, text in zip(self._models, json.loads(snapshot["saved"].tobytes()), strict=True):
-            cast("Resumable", model).load(text)
+        for model, text in zip(self._models, snapshot["saved"].tolist(), strict=True):
+            cast("Resumable", model).load(json.loads(text))
 
 
 def _tuples(joint: Ints) -> list[tuple[int, ...]]:
@@ -144,16 +145,26 @@ class _Agents(_Members[Agent]):
             actions.append(action)
         return np.array(actions, np.int64)
 
+    def freeze(self, members: Bools) -> None:
+        for member in np.flatnonzero(members):
+            if not callable(freeze := getattr(self._models[member], "freeze", None)):
+                raise InputError(
+                    f"{self._recipe.name} cannot be frozen; give it a method freeze() after which "
+                    "it learns no more"
+                )
+            freeze()
+
 
 class _Utilities(_Members[Utility]):
     role = "utility model"
 
-    def learn(self, observation: Observation) -> Floats:
+    def learn(self, observation: Observation, active: Bools) -> Floats:
         joints, payoffs = _tuples(observation.joint), observation.payoff.tolist()
         predicted = []
         for member, model in self._each("learn"):
             predicted.append(self._predicted(member, joints[member]))
-            model.learn(joints[member], payoffs[member])
+            if active[member]:
+                model.learn(joints[member], payoffs[member])
         self._rounds += 1
         return np.array(predicted)
 
@@ -209,8 +220,13 @@ class _Strategies(_Members[Strategy]):
 
 
 @dataclass(frozen=True)
-class CustomAgent(_Recipe[Agent]):
-    """The kind of agent that seats ``cls(seat, **options)``, which must be an :class:`Agent`."""
+class CustomAgent(_Recipe[Agent], AgentKind):
+    """The kind of agent that seats your own class, as ``cls(seat, **options)``.
+
+    Args:
+        cls: A class with the methods of :class:`Agent`. It is given a :class:`Seat`.
+        options: Its keyword arguments. Each agent gets its own copy.
+    """
 
     def team(self, seats: Seats) -> Team:
         """New agents for these seats."""
@@ -234,14 +250,24 @@ class _StrategyRecipe(_Recipe[Strategy]):
 def custom_utility(
     cls: Callable[..., Utility], options: Mapping[str, object] | None = None
 ) -> UtilityFactory:
-    """For ``Layla(utility=...)``: each agent gets its own ``cls(seat, **options)``."""
+    """For ``Layla(utility=...)``: each agent gets its own ``cls(seat, **options)``.
+
+    Args:
+        cls: A class with the methods of :class:`Utility`. It is given a :class:`Seat`.
+        options: Its keyword arguments. Each model gets its own copy.
+    """
     return _UtilityRecipe(cls, options or {})
 
 
 def custom_strategy(
     cls: Callable[..., Strategy], options: Mapping[str, object] | None = None
 ) -> StrategyFactory:
-    """For ``Layla(strategy=...)``: each agent gets its own ``cls(seat, **options)``."""
+    """For ``Layla(strategy=...)``: each agent gets its own ``cls(seat, **options)``.
+
+    Args:
+        cls: A class with the methods of :class:`Strategy`. It is given a :class:`Seat`.
+        options: Its keyword arguments. Each model gets its own copy.
+    """
     return _StrategyRecipe(cls, options or {})
 
 

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from layla_ref.analysis import findings as analysis
-from layla_ref.analysis.findings import SETS, analyse, as_json, portable
+from layla_ref.analysis.findings import analyse
+from layla_ref.analysis.result import SETS, as_json
+from layla_ref.analysis.sets import portable_count
 from layla_ref.errors import InputError
 from layla_ref.games.classic import prisoners_dilemma, public_goods
 from layla_ref.games.load import LoadGame
@@ -21,9 +23,9 @@ def test_the_prisoners_dilemma():
     assert report(prisoners_dilemma(), optimism=0.5) == {
         "version": 1,
         "actions": [2, 2],
-        "title": "",
+        "title": "Prisoner's Dilemma",
         "player_names": ["0", "1"],
-        "action_labels": [["0", "1"], ["0", "1"]],
+        "action_labels": [["cooperate", "defect"]] * 2,
         "pure_equilibria": [[1, 1]],
         "strict_equilibria": [[1, 1]],
         "pareto_optimal": [[0, 0], [0, 1], [1, 0]],
@@ -36,7 +38,7 @@ def test_the_prisoners_dilemma():
         "loads": {},
         "cut_short": [],
         "not_computed": {},
-        "lines": {"greedy": 1, "random": 2.25, "fair": None, "optimum": 3},
+        "lines": {"greedy": 1, "random": 2.25, "fair": None, "optimum": 3, "equilibrium": 1},
         "optimism": 0.5,
         "gains": [{"player": i, "peer": 1 - i, "gain": [[1, 0], [1, 0]]} for i in (0, 1)],
     }
@@ -61,7 +63,7 @@ def test_a_load_game_has_the_analysis_of_its_table(cost):
 
 
 def test_a_huge_load_game_is_counted_and_says_what_it_leaves_out(monkeypatch):
-    monkeypatch.setattr(analysis, "MAX_LOAD_LISTED", 3)
+    monkeypatch.setattr(analysis, "MAX_FORMULA_LISTED", 3)
     found = report(LoadGame(100, 11, value=2500, cost=1))
     assert found["loads"]["pure_equilibria"] == [[49, 50]] * 11
     assert found["counts"]["pure_equilibria"].endswith("e+322")
@@ -98,9 +100,9 @@ def test_a_lone_player_has_no_gain_model(game):
 
 
 def test_counts_are_numbers_while_every_reader_can_hold_them():
-    assert [portable(2**53), portable(3 * 10**5000)] == [2**53, "3.00000e+5000"]
+    assert [portable_count(2**53), portable_count(3 * 10**5000)] == [2**53, "3.00000e+5000"]
 
 
 def test_optimism_is_checked():
-    with pytest.raises(InputError, match="optimism must be from 0 to 1"):
+    with pytest.raises(InputError, match="optimism"):
         analyse(prisoners_dilemma(), optimism=float("nan"))

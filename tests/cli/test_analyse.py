@@ -5,11 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from layla_ref.analysis.findings import analyse
-from layla_ref.analysis.text import analysis_text
 from layla_ref.cli.main import app
 from layla_ref.errors import InputError
-from layla_ref.formats.labelled import LabelledGame
 from layla_ref.games.load import LoadGame
+from layla_ref.games.normal_form import LabelledGame
 
 
 def layla(*arguments):
@@ -37,7 +36,7 @@ def test_the_largest_preset():
     text = layla("load-50x5")
     assert "Strict equilibria: 1\n  players on each resource: 50\n" in text
     assert "OPT (the alpha-core): not computed, as the table has over 6,000,000 payoffs" in text
-    assert "every player: 31 (strictly)" in text
+    assert "every player: r0+r1+r2+r3+r4 (strictly)" in text
 
 
 def test_a_bad_file_is_bad_input(tmp_path):
@@ -48,7 +47,7 @@ def test_a_bad_file_is_bad_input(tmp_path):
 
 def test_names_stay_text_and_can_be_told_apart():
     labels = [["same", "same", ""], ["[red]\x1b[2J", "x" * 99, "two\nlines"]]
-    text = analysis_text(analyse(LabelledGame(np.zeros((3, 3, 2)), "\a", ["", "1"], labels)))
+    text = str(analyse(LabelledGame(np.zeros((3, 3, 2)), "\a", ["", "1"], labels)))
     assert text.startswith(
         "\\x07 (3 x 3)\n"
         "  #0: same#0, same#1, #2\n"
@@ -62,11 +61,11 @@ def test_names_stay_text_and_can_be_told_apart():
     ("game", "part"),
     [
         (LoadGame(2, 2, 4, (1, 9)), "players on the resources in turn: 1 or 2, 0\n"),
-        (LoadGame(2, 1, 4, 1), "every player: 1 (weakly)"),
-        (LoadGame(2, 1), "gains from any other\n       0     1\n    0  0.00  0.00\n    1  1.00"),
-        (LoadGame(100, 11), "Gain models: not computed, as the game has over 10 resources"),
+        (LoadGame(2, 1, 4, 1), "every player: r0 (weakly)"),
+        (LoadGame(2, 1), "        none  r0\n  none  0.00  0.00\n  r0    1.00  0.00"),
+        (LoadGame(100, 11), "Gain models: not computed, as a player has over 1,024 actions"),
         (LoadGame(100, 11), "(all Pareto-optimal): 1.00000e+22"),
     ],
 )
 def test_load_games_are_described_by_their_loads(game, part):
-    assert part in analysis_text(analyse(game))
+    assert part in str(analyse(game))

@@ -3,9 +3,9 @@ import pytest
 
 from layla_ref.errors import InputError
 from layla_ref.formats import files
-from layla_ref.formats.files import LabelledGame, read_game, write_nfg
+from layla_ref.formats.files import read_game, write_nfg
 from layla_ref.games.load import LoadGame
-from layla_ref.games.normal_form import FunctionGame, payoff_table
+from layla_ref.games.normal_form import FunctionGame, LabelledGame, payoff_table
 
 
 @pytest.mark.parametrize(

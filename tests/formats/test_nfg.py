@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layla_ref.errors import InputError
-from layla_ref.formats.labelled import LabelledGame
 from layla_ref.formats.nfg import nfg_lines, parse_nfg
+from layla_ref.games.normal_form import LabelledGame
 from tests.games.tables import tables
 
 HEAD = 'NFG 1 R "T" { "A" "B" }'

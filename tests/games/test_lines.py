@@ -1,52 +1,24 @@
-from dataclasses import astuple
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from layla_ref.games.classic import chicken, prisoners_dilemma
+from layla_ref.games.classic import chicken, prisoners_dilemma, stag_hunt
 from layla_ref.games.lines import (
     ReferenceLines,
     cooperation_score,
-    fair_line,
+    distinct_lines,
     greedy_actions,
     greedy_line,
-    optimum_line,
-    random_line,
+    greedy_payoffs,
     reference_lines,
+    score_range,
+    table_lines,
 )
-from layla_ref.games.load import LoadGame, accessed
-from layla_ref.games.normal_form import FunctionGame, TableGame, joint_actions, payoff_table
-from tests.strategies import generators
-from tests.support import EPSILON, assert_close
-
-
-def load_game(players, resources, rng, costs):
-    """Costs are drawn as shares of what a resource pays when everybody is on it."""
-    value, slope, latency = rng.uniform(0.5, 9, (3, resources))
-    crowded = value / (players * (latency + slope * players))
-    cost = crowded * rng.uniform(*costs, resources)
-    return LoadGame(players, resources, value, cost, slope, latency)
-
-
-small_games = st.builds(
-    load_game, st.integers(1, 4), st.integers(1, 3), generators, st.just((-5, 9))
-)
-
-
-@pytest.mark.clause("LINES-1", "LINES-2", "LINES-3", "LINES-4", "LINES-5")
-@pytest.mark.parametrize(
-    ("size", "lines"),
-    [
-        ((2, 2), (37.5, 56.25, 93.75, 93.75)),
-        ((5, 4), (12, 34.958, 69, 79.2)),
-        ((10, 5), (3.75, 10.819, 24.75, 49.875)),
-        ((50, 5), (0.15, 0.384, 0.99, 9.999)),
-    ],
-)
-def test_the_lines_of_the_four_sizes(size, lines):
-    assert_close(astuple(reference_lines(LoadGame(*size))), lines, within=0.0005)
+from layla_ref.games.load import LoadGame
+from layla_ref.games.normal_form import FunctionGame, TableGame
+from tests.games.tables import tables
+from tests.support import EPSILON
 
 
 @pytest.mark.clause("LINES-1")
@@ -59,35 +31,62 @@ def test_a_greedy_action_is_the_only_best_reply_to_everything():
     assert greedy_actions(LoadGame(2, 3)) == (7, 7)
 
 
-@pytest.mark.clause("LINES-2", "LINES-4")
-@given(small_games)
-def test_random_and_optimum_are_the_mean_and_the_top_of_the_table(game):
-    means = payoff_table(game).mean(axis=-1)
-    assert_close((random_line(game), optimum_line(game)), (means.mean(), means.max()))
-
-
-@pytest.mark.clause("LINES-3")
-@given(small_games)
-def test_fair_is_the_best_of_the_even_loads(game):
-    loads = accessed(joint_actions(game.action_counts), game.resources).sum(axis=-2)
-    even = (np.ptp(loads, axis=-1) <= 1) & (loads.sum(axis=-1) == max(game.players, game.resources))
-    assert_close(fair_line(game), payoff_table(game).mean(axis=-1)[even].max())
-
-
-@pytest.mark.clause("LINES-3")
-@given(st.builds(load_game, st.integers(2, 60), st.integers(2, 8), generators, st.just((0, 0.99))))
-def test_fair_play_beats_the_greedy_equilibrium(game):
-    assert fair_line(game) > greedy_line(game)
-
-
 @pytest.mark.clause("LINES-5")
-def test_a_table_has_no_fair_line_and_a_function_no_line_at_all():
-    assert reference_lines(prisoners_dilemma()) == ReferenceLines(1, 2.25, None, 3)
-    assert reference_lines(chicken()) == ReferenceLines(None, 2, None, 3)
-    assert reference_lines(TableGame([[[0, 8], [1, 1]]])) == ReferenceLines(4, 2.5, None, 4)
-    function = FunctionGame([2, 2], list)
-    assert reference_lines(function) == ReferenceLines(None, None, None, None)
-    assert greedy_actions(function) == (None, None)
+def test_a_table_has_no_fair_line():
+    assert reference_lines(prisoners_dilemma()) == ReferenceLines(1, 2.25, None, 3, 1)
+    assert reference_lines(chicken()) == ReferenceLines(None, 2, None, 3, 2.5)
+    assert reference_lines(TableGame([[[0, 8], [1, 1]]])) == ReferenceLines(4, 2.5, None, 4, 4)
+
+
+@pytest.mark.clause("LINES-1", "LINES-5")
+def test_a_small_function_is_tabulated_and_a_large_one_sampled():
+    small, large = FunctionGame([2, 2], list), FunctionGame([2] * 17, list)
+    assert reference_lines(small) == ReferenceLines(1, 0.5, None, 1, 1)
+    assert reference_lines(large) == ReferenceLines(random=pytest.approx(0.5, abs=0.01))
+    assert (greedy_actions(small), greedy_actions(large)) == ((1, 1), (None,) * 17)
+
+
+@pytest.mark.clause("LINES-6", "LINES-7")
+@pytest.mark.parametrize(
+    ("game", "ends"),
+    [
+        (prisoners_dilemma(), (1, 3)),
+        (TableGame(prisoners_dilemma().table + 1e12), (1e12 + 1, 1e12 + 3)),
+        (stag_hunt(), (2, 4)),
+        (chicken(), (2.5, 3)),
+        (LoadGame(5, 4), (12, 69)),
+        (TableGame([[(1, -1), (-1, 1)], [(-1, 1), (1, -1)]]), None),
+        (FunctionGame([2, 1, 1], lambda a: [0.1 + a[0] / 2, 0.2, -0.3 - a[0] / 2]), None),
+    ],
+)
+def test_a_score_needs_an_equilibrium_below_the_best_mean(game, ends):
+    assert score_range(reference_lines(game)) == ends
+
+
+@pytest.mark.clause("LINES-6", "LINES-7")
+@given(tables(), st.integers(1, 9), st.integers(-99, 99))
+def test_a_table_s_score_does_not_depend_on_the_unit_or_the_zero(table, unit, shift):
+    ranks = np.unique(table, return_inverse=True)[1].astype(float)
+    plain = cooperation_score(2.0, table_lines(ranks))
+    moved = cooperation_score(2.0 * unit + shift, table_lines(ranks * unit + shift))
+    assert moved == pytest.approx(plain, abs=1e-9)
+
+
+@pytest.mark.clause("LINES-7")
+def test_without_cooperation_a_seat_gets_its_greedy_payoff_or_its_worst_in_equilibrium():
+    assert greedy_payoffs(LoadGame(50, 5)) == pytest.approx([0.15] * 50)
+    assert greedy_payoffs(chicken()).tolist() == [1, 1]
+    assert greedy_payoffs(TableGame([[(1, -1), (-1, 1)], [(-1, 1), (1, -1)]])) is None
+
+
+@pytest.mark.clause("LINES-7")
+def test_the_equilibrium_line_is_shown_only_where_it_is_not_the_greedy_line():
+    assert list(distinct_lines(reference_lines(LoadGame(10, 5))))[-1] == "optimum"
+    assert distinct_lines(reference_lines(stag_hunt())) == {
+        "random": 2.25,
+        "optimum": 4,
+        "equilibrium": 2,
+    }
 
 
 @pytest.mark.clause("LINES-6")
@@ -105,7 +104,8 @@ def test_there_is_no_score_without_room_between_the_lines(greedy, fair):
 
 
 @pytest.mark.clause("LINES-6")
-def test_the_score_is_missing_with_one_resource_and_flatters_with_two():
-    assert cooperation_score(1, reference_lines(LoadGame(7, 1))) is None
+def test_the_score_runs_to_the_optimum_with_one_resource_and_flatters_with_two():
+    lines = reference_lines(LoadGame(7, 1))
+    assert score_range(lines) == pytest.approx((lines.greedy, lines.optimum))
     lines = reference_lines(LoadGame(4, 2))
     assert cooperation_score(lines.random, lines) > 1

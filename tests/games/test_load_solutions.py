@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from layla_ref.games import equilibria, load_solutions
 from layla_ref.games.load import LoadGame, greed_is_dominant
-from layla_ref.games.load_solutions import LoadSet, listed, size
+from layla_ref.games.load_solutions import LoadSet, count_members, list_members
 from layla_ref.games.normal_form import payoff_table
 from layla_ref.social.gains import exact_gains
 from tests.games.tables import joints, members
@@ -29,8 +29,8 @@ def games(draw, min_players=1):
 
 
 def assert_is_set(found, mask):
-    assert size(found) == mask.sum()
-    assert listed(found, 10_000).tolist() == np.argwhere(mask).tolist()
+    assert count_members(found) == mask.sum()
+    assert list_members(found, 10_000).tolist() == np.argwhere(mask).tolist()
 
 
 @pytest.mark.clause("LOADSOL-1", "LOADSOL-2", "LOADSOL-3", "LOADSOL-4")
@@ -63,8 +63,8 @@ def test_the_structure_gives_what_the_table_gives(game):
 )
 def test_the_cost_decides_the_equilibria(cost, pure, strict, dominant, strictly):
     game = LoadGame(2, 2, value=10, cost=cost)
-    assert size(load_solutions.pure_equilibria(game)) == pure
-    assert size(load_solutions.strict_equilibria(game)) == strict
+    assert count_members(load_solutions.pure_equilibria(game)) == pure
+    assert count_members(load_solutions.strict_equilibria(game)) == strict
     assert load_solutions.dominant_action(game) == dominant
     assert load_solutions.strictly_dominant_action(game) == strictly
 
@@ -78,8 +78,8 @@ def test_a_lone_player_who_earns_nothing_has_no_dominant_action():
 def test_astronomical_sets_are_counted_and_sampled():
     found = load_solutions.pure_equilibria(LoadGame(1000, 16, value=250_000, cost=1))
     assert found == LoadSet(1000, ((499, 500),) * 16)
-    assert size(found) == comb(1001, 500) ** 16
-    some = listed(found, 5)
+    assert count_members(found) == comb(1001, 500) ** 16
+    some = list_members(found, 5)
     assert some.dtype == np.int64
     assert some.tolist() == sorted(map(list, set(map(tuple, some.tolist()))))
     assert len(some) == 5

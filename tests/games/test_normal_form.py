@@ -1,9 +1,11 @@
 from math import inf, nan
+from random import Random
 
 import numpy as np
 import pytest
 
 from layla_ref.errors import InputError
+from layla_ref.games.lines import reference_lines
 from layla_ref.games.normal_form import (
     FunctionGame,
     TableGame,
@@ -93,3 +95,32 @@ def test_batches(batch):
     joint = np.random.default_rng(0).integers([2, 3], size=(*batch, 2))
     for game in both_forms():
         assert_batch_is_one_at_a_time(batch, game.payoffs, joint)
+
+
+@pytest.mark.clause("GAME-1")
+@pytest.mark.parametrize("counts", [[2, 2], [2] * 13, [32] * 50])
+def test_a_random_payoff_function_is_refused(counts):
+    coin = Random(0)
+    game = FunctionGame(counts, lambda joint: [float(coin.random() < 0.1)] * len(joint))
+    with pytest.raises(InputError, match=r"must always give the same payoffs.*\[noise\]"):
+        reference_lines(game)
+
+
+@pytest.mark.clause("GAME-1")
+def test_a_function_that_changes_its_mind_later_is_refused():
+    payoffs = np.ones(1)
+    game = FunctionGame([1], lambda joint: payoffs)
+    game.payoffs(np.array([0]))
+    payoffs += 2**-52  # another order of a sum is no change
+    game.payoffs(np.array([0]))
+    payoffs[:] = 5
+    with pytest.raises(InputError, match=r"gave \[1.0\] and then \[5.0\] for \(0,\)"):
+        game.payoffs(np.array([0]))
+
+
+@pytest.mark.clause("GAME-1")
+def test_a_function_that_is_random_only_in_its_last_rows_is_refused():
+    coin = Random(0)
+    game = FunctionGame([70, 70], lambda joint: [coin.random() * (joint[0] > 67), 0])
+    with pytest.raises(InputError, match="must always give the same payoffs"):
+        payoff_table(game)

@@ -156,7 +156,10 @@ def test_a_utility_model_is_asked_about_the_right_joint_actions():
             return self.bonus + 100 * joint[0] + 10 * joint[1] + joint[2]
 
     model, joint = custom_utility(Digits)(seats_of(0, 2)), np.array([[1, 1, 2], [2, 0, 1]])
-    assert model.learn(Observation(joint, np.array([0.0, 1000]))).tolist() == [112, 201]
+    assert model.learn(Observation(joint, np.array([0.0, 1000])), np.ones(2, bool)).tolist() == [
+        112,
+        201,
+    ]
     assert model.replies(joint).tolist() == [[12, 112, 212], [1200, 1201, 1202]]
     table = model.table(joint, Links(np.array([1]), np.array([1]), 2))
     assert table.values.tolist() == [[[1200, 1210], [1201, 1211], [1202, 1212]]]

@@ -29,11 +29,11 @@ def analyse(
       layla analyse game.csv --optimism 0.5
     """
     from layla_ref.analysis import findings as analysis
-    from layla_ref.analysis.text import analysis_text
+    from layla_ref.analysis import result
     from layla_ref.experiments.config.loading import load_game
 
     found = analysis.analyse(load_game(source), optimism)
-    typer.echo(json.dumps(analysis.as_json(found)) if as_json else analysis_text(found))
+    typer.echo(json.dumps(result.as_json(found)) if as_json else str(found))
 
 
 def register(app: typer.Typer) -> None:

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from layla_ref.errors import InputError
+from layla_ref.games.classic import bertrand, chicken, prisoners_dilemma
+from layla_ref.games.labels import action_labels, player_names, title
+from layla_ref.games.load import LoadGame
+from layla_ref.games.normal_form import FunctionGame, LabelledGame, TableGame, labelled_table
+
+
+@pytest.mark.clause("LABEL-1")
+@pytest.mark.parametrize("kind", [TableGame, LabelledGame])
+def test_unnamed_players_and_actions_go_by_their_numbers(kind):
+    game = kind(np.zeros((1, 3, 2)))
+    assert (title(game), player_names(game)) == ("", ("0", "1"))
+    assert action_labels(game) == (("0",), ("0", "1", "2"))
+
+
+@pytest.mark.clause("LABEL-1")
+def test_any_small_game_becomes_a_table_and_keeps_its_names():
+    game = labelled_table(LoadGame(1, 2))
+    assert game.action_labels == (("none", "r0", "r1", "r0+r1"),)
+    assert (game.title, game.table[1, 0]) == ("Load game with 2 resources", 75)
+    assert labelled_table(game) is game
+
+
+@pytest.mark.clause("LABEL-1")
+@pytest.mark.parametrize("names", [{"player_names": ["a"]}, {"action_labels": [["a"], ["b"]]}])
+def test_names_must_fit_the_table(names):
+    with pytest.raises(InputError, match="give"):
+        LabelledGame(np.zeros((1, 3, 2)), **names)
+
+
+@pytest.mark.clause("LABEL-2")
+def test_a_small_game_prints_as_its_grid():
+    assert str(prisoners_dilemma()).splitlines() == [
+        "Prisoner's Dilemma, 2 players",
+        "  player 0 \\ player 1  cooperate  defect",
+        "  cooperate            3, 3       0, 5",
+        "  defect               5, 0       1, 1",
+    ]
+    assert "1000001, 1000004" in str(TableGame(chicken().table + 1e6))
+
+
+@pytest.mark.clause("LABEL-2")
+def test_a_large_game_prints_its_first_players_and_actions():
+    assert str(bertrand(500, 21)).endswith("price 2.5, price 2.75, ...")
+    lines = str(FunctionGame([2, 3] * 20, list)).splitlines()
+    assert (len(lines), lines[3], lines[-1]) == (15, "  player 1   0, 1, 2", "  ...")
+
+
+@pytest.mark.clause("LABEL-2")
+def test_names_stay_text():
+    game = LabelledGame([[(1, 2)]], "<script>\x1b", ["<i>", "&"], [["<b>"], ["<u>"]])
+    page = game._repr_html_()
+    assert "<td>1, 2</td>" in page
+    assert not any(tag in page for tag in ("<script>", "<i>", "<b>", "<u>"))
+    assert "\x1b" not in str(game)
