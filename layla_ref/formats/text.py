@@ -7,7 +7,6 @@ from math import floor, isfinite, log10
 
 import numpy as np
 
-_LEAST_DIGITS = 4
 _MOST_DIGITS = 15
 """A float has no more digits than this that are safe from rounding."""
 
@@ -63,16 +62,16 @@ class Sheet:
         )
 
 
-def number_format(values: Iterable[float]) -> Callable[[float], str]:
+def number_format(values: Iterable[float], least_digits: int = 4) -> Callable[[float], str]:
     """A function that prints numbers with enough digits to tell these values apart.
 
-    It gives at least four significant digits, the whole part in full, and three digits of the
-    values' range. Values that differ only by rounding count as one.
+    It gives at least ``least_digits`` significant digits, the whole part in full, and three digits
+    of the values' range. Values that differ only by rounding count as one.
     """
     distinct = np.unique(
         [float(f"{value:.{_MOST_DIGITS}g}") for value in values if isfinite(value)]
     )
-    digits = _LEAST_DIGITS
+    digits = least_digits
     if len(distinct) > 1:
         of_range = _exponent(np.abs(distinct).max()) - _exponent(np.ptp(distinct)) + 3
         digits = max(digits, of_range)

@@ -18,7 +18,7 @@ from layla_ref import (
     run,
     run_sweep,
 )
-from layla_ref.experiments.results.account import account_json
+from layla_ref.experiments.results.explanation import explanation_json
 from tests.experiments.support import HASTY
 
 GAME = TableGame(np.random.default_rng(0).random((2, 3, 4, 3)))
@@ -44,7 +44,7 @@ def test_the_numbers_shown_account_for_the_recorded_choice(results, choice):
     np.testing.assert_allclose(choice.scores, sum(each.scores for each in advice))
     assert choice.scores[choice.chosen] == pytest.approx(choice.scores[choice.feasible].max())
     assert f"seat 1 chose {choice.chosen}" in str(choice)
-    assert json.loads(account_json(choice))["values"] == choice.values.tolist()
+    assert json.loads(explanation_json(choice))["values"] == choice.values.tolist()
 
 
 def test_every_heat_map_has_own_actions_in_its_rows(choice):

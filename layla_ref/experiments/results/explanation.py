@@ -1,20 +1,21 @@
-"""Why a LAYLA agent chose its action in some round, found by playing the seed again."""
+"""Why a LAYLA agent chose its action in some round: as numbers, as text and as JSON."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
-from layla_ref.agent import Layer, Layla, LaylaTeam
 from layla_ref.arrays import Bools, Floats
-from layla_ref.errors import require
-from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.experiments.results.results import Results
-from layla_ref.experiments.running.batches import MEMORY_GB, cost_of
-from layla_ref.experiments.running.playing import one_thread
-from layla_ref.simulation import Round, Simulation
-from layla_ref.social.gains import running_gains
-from layla_ref.social.soccer_n import GroupTrace, SocialEngine
+from layla_ref.formats.text import columns, number_format, printable
+
+_CLEAR_LEAD = 0.99
+"""A reply is the likeliest only if no other has this share of its probability."""
+
+_REASONS = {
+    "strategy": "L is empty, so the Strategy Engine replied to its prediction by the values m.",
+    "social": "The Social Behaviour Engine took the top score in L; a tie goes to the higher m.",
+}
 
 
 @dataclass(frozen=True)
@@ -72,92 +73,85 @@ class Explanation:
     """The name of each action of each player."""
 
     def __str__(self) -> str:
-        from layla_ref.experiments.results.account import account  # it imports this module
-
-        return account(self)
+        return _account(self)
 
 
-def explain(
-    experiment: Experiment,
-    number: int,
-    *,
-    seed: int | None = None,
-    seat: int = 0,
-    recorded: Results | None = None,
-    memory_gb: float = MEMORY_GB,
-) -> Explanation:
-    """The choice of a seat in the round with this number; by default under the first seed.
+def _account(choice: Explanation) -> str:
+    """The choice, its reason, and every number that went into it."""
+    own = choice.labels[choice.seat]
 
-    A replay that departs from the ``recorded`` results is refused.
-    """
-    game, seed = experiment.game, experiment.seed_list[0] if seed is None else seed
-    require(0 <= seat < len(experiment.kinds), f"the seats are 0 to {len(experiment.kinds) - 1}")
-    require(isinstance(experiment.kinds[seat], Layla), f"seat {seat} holds no LAYLA agent")
-    require(number != 1, "in round 1 an agent has seen nothing yet, and plays at random")
-    require(2 <= number <= experiment.rounds, f"the rounds are 1 to {experiment.rounds}")
-    require(recorded is None or seed in recorded.seeds, f"these results have no seed {seed}")
-    cost_of(experiment, memory_gb)
-    simulation = Simulation(game, experiment.kinds, [seed], experiment.noise)
-    with one_thread():
-        for _ in range(number):
-            played = simulation.step()
-            if recorded is not None:
-                _check(played, recorded, seed)
-    seated = next(seated for seated in simulation.teams if seat in seated.seat)
-    team, member = seated.team, seated.seat.tolist().index(seat)
-    assert isinstance(team, LaylaTeam)
-    assert team.trace is not None
-    trace, control = team.trace, team.control.state
-    labels = getattr(game, "action_labels", map(range, game.action_counts))
-    return Explanation(
-        seed=seed,
-        round=number,
-        seat=seat,
-        chosen=int(trace.action[member]),
-        played=played.joint[0].tolist(),
-        payoff=float(played.payoffs[0, seat]),
-        layer=Layer(trace.layer[member]).name.lower(),
-        explored=bool(control.explored[member]),
-        previous=control.previous[member].tolist(),
-        expected=trace.expected[member].tolist(),
-        utility_error=float(trace.utility_error[member]),
-        strategy_error=float(trace.strategy_error[member]),
-        replies=trace.replies[member],
-        values=trace.values[member],
-        feasible=trace.proposal.feasible[member],
-        scores=trace.proposal.scores[member],
-        neighbours=sorted(_neighbours(team, trace.proposal.groups, member), key=lambda n: n.seat),
-        labels=[list(map(str, names)) for names in labels],
-    )
+    def joint(actions: list[int], hidden: int | None = None) -> str:
+        names = [choice.labels[seat][action] for seat, action in enumerate(actions)]
+        return ", ".join("-" if seat == hidden else name for seat, name in enumerate(names))
 
-
-def _check(played: Round, recorded: Results, seed: int) -> None:
-    for window in np.flatnonzero(recorded.window_ends == played.number):
-        require(
-            (played.joint[0] == recorded.record.action[recorded.seeds.index(seed), window]).all(),
-            f"by round {played.number} the replay has left the recorded run; "
-            "use the versions that its results.json lists",
+    number = number_format([choice.replies.min(), choice.replies.max()])
+    at_random = "It made one of its random moves." if choice.explored else "It was still exploring."
+    lines = [
+        f"Seed {choice.seed}, round {choice.round}: seat {choice.seat} chose {own[choice.chosen]}.",
+        _REASONS.get(choice.layer, at_random),
+        "",
+        f"Round before:   {joint(choice.previous)}",
+        f"Predicted:      {joint(choice.expected, choice.seat)}",
+        f"Played:         {joint(choice.played)} (own payoff {number(choice.payoff)})",
+        f"Utility error:  {choice.utility_error:.1%} of the payoff range",
+        f"Strategy error: {choice.strategy_error:.1%} of the opponents' actions",
+    ]
+    social = choice.feasible.any()
+    rows = [
+        (
+            name,
+            number(choice.replies[action]),
+            f"{choice.values[action]:.3f}",
+            "yes" * bool(choice.feasible[action]),
+            f"{choice.scores[action]:.3f}" * bool(social),
+            "<- chosen" * (action == choice.chosen),
         )
+        for action, name in enumerate(own)
+    ]
+    table = columns([("action", "estimated payoff", "m", "in L", "score", ""), *rows])
+    neighbours = [_neighbour(choice, neighbour) for neighbour in choice.neighbours]
+    return "\n\n".join(["\n".join(map(printable, lines)), table, *neighbours])
 
 
-def _neighbours(
-    team: LaylaTeam, groups: tuple[GroupTrace, ...], member: int
-) -> Iterator[Neighbour]:
-    if not isinstance(team.social, SocialEngine):
-        return
-    for group, beliefs in zip(groups, team.social.state, strict=True):
-        gains = running_gains(beliefs.s0, team.settings.optimism).values
-        ranks = np.arange(1, beliefs.s1.p.shape[-1] + 1)
-        for link in np.flatnonzero(group.links.owner == member):
-            mean_ranks = {
-                "s1": (beliefs.s1.p[link] @ ranks).T,
-                "s2": beliefs.s2.p[link] @ ranks,
-                "s3": (beliefs.s3.p[link] @ ranks).T,
-            }
-            advice, seen = None, group.appraisal
-            if seen is not None and group.consulted[link]:
-                prediction = np.broadcast_to(seen.prediction.values[link], gains[link].shape)
-                advice = Advice(
-                    prediction, seen.expected_gain[link], seen.feasible[link], seen.scores[link]
-                )
-            yield Neighbour(int(group.links.peer[link]), gains[link], mean_ranks, advice)
+def _neighbour(choice: Explanation, neighbour: Neighbour) -> str:
+    advice, theirs = neighbour.advice, choice.labels[neighbour.seat]
+    if advice is None:
+        why = "it is not profiled" if choice.explored else "exploration has not ended"
+        return f"Neighbour in seat {neighbour.seat}: not consulted, as {why}."
+    rows = [("own action", "likeliest reply", "its gain", "expected gain", "feasible", "score")]
+    for action, name in enumerate(choice.labels[choice.seat]):
+        chances = advice.prediction[action]
+        reply, *tied = np.flatnonzero(chances >= _CLEAR_LEAD * chances.max())
+        likeliest = f"none: {len(tied) + 1} are about equally likely" if tied else theirs[reply]
+        rows.append(
+            (
+                name,
+                f"{likeliest} ({chances.max():.1%})",
+                "" if tied else f"{neighbour.gains[action, reply]:.3f}",
+                f"{advice.expected_gain[action]:.3f}",
+                "yes" if advice.feasible[action] else "no",
+                f"{advice.scores[action]:.3f}",
+            )
+        )
+    return f"Neighbour in seat {neighbour.seat}:\n{columns(rows)}"
+
+
+def history_text(choices: Sequence[Explanation]) -> str:
+    """A row for each of several explained rounds."""
+    rows = [["round", "layer", "chosen", "payoff", "size of L", "consulted seats"]]
+    number = number_format(choice.payoff for choice in choices)
+    for choice in choices:
+        chosen = choice.labels[choice.seat][choice.chosen]
+        size = str(choice.feasible.sum())
+        consulted = ", ".join(str(each.seat) for each in choice.neighbours if each.advice)
+        rows.append(
+            [str(choice.round), choice.layer, chosen, number(choice.payoff), size, consulted]
+        )
+    return columns(rows)
+
+
+def explanation_json(choice: Explanation, earlier: Sequence[Explanation] = ()) -> str:
+    """Every field of an explanation, and of any earlier ones, as one JSON document."""
+    document = {"format": "layla-explanation", "version": 1, **asdict(choice)}
+    document["earlier"] = [asdict(each) for each in earlier]
+    return json.dumps(document, default=np.ndarray.tolist, allow_nan=False)
