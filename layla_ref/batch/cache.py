@@ -8,7 +8,7 @@ from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Floats, Ints, any_true
+from layla_ref.arrays import EVERYONE, Bools, Floats, Ints, any_true
 
 Result = TypeVar("Result")
 Rows: TypeAlias = Ints | slice
@@ -64,3 +64,20 @@ class RowCache:
             return [stale if 2 * len(stale) < len(self._stale) else slice(None)]
         runs = np.flatnonzero(np.diff(self._stale, prepend=False, append=False)).reshape(-1, 2)
         return [slice(start, stop) for start, stop in runs]
+
+
+class RowResults:
+    """The last results of a function of some state and, row by row, of an array."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._cache = RowCache(shape)
+        self._last: tuple[object, Floats] | None = None
+
+    def get(self, state: object, given: Floats, compute: Callable[[Rows], Floats]) -> Floats:
+        """The results, of which a row is reused while ``state`` and its row of ``given`` stay."""
+        if self._last is None or self._last[0] is not state:
+            self._cache.forget(EVERYONE)
+        else:
+            self._cache.forget((given != self._last[1]).any(axis=-1))
+        self._last = state, given
+        return self._cache.get(compute)

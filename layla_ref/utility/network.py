@@ -81,7 +81,9 @@ def gradient(weights: Weights, inputs: Floats, targets: Floats) -> Weights:
         hidden, output, bias = (torch.from_numpy(each).requires_grad_() for each in arrays)
         outputs = _propagate(hidden, output, bias, torch.from_numpy(inputs.mT))
         errors = (outputs.detach().numpy() - targets[..., None, :]) / targets.shape[-1]
-        gradients = torch.autograd.grad(outputs, (hidden, output, bias), torch.from_numpy(errors))
+        # This has the gradient of the loss, and members share no weights, so one sum serves all.
+        total = (outputs * torch.from_numpy(errors)).sum()
+        gradients = torch.autograd.grad(total, (hidden, output, bias))
     return Weights(*(each.numpy() for each in gradients))
 
 
