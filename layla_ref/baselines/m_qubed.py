@@ -115,10 +115,8 @@ class MQubedTeam(Learner[Experience]):
 
     def record(self, seen: Observation, own: Ints) -> None:
         """Keep the least payoff of each cell (:clause:`MQ-1`)."""
-        safety, cell = (
-            self.knowledge.safety,
-            (self.member, own, self._numbering.profile(seen.joint)),
-        )
+        safety = self.knowledge.safety
+        cell = self.member, own, self._numbering.profile(seen.joint)
         old = safety.worst[cell]
         lowered = self.learning & (~safety.met[cell] | (seen.payoff < old))
         safety.worst[cell] = np.where(lowered, seen.payoff, old)
