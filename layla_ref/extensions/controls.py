@@ -11,11 +11,16 @@ from layla_ref.batch.state import StateOwner
 from layla_ref.batch.team import Links, Observation, Seats
 from layla_ref.choice import TIE, uniform_index
 from layla_ref.draws import Purpose
-from layla_ref.games.load import LoadGame, accessed
-from layla_ref.games.normal_form import Game, check_table_size, payoff_table
+from layla_ref.games.normal_form import Game, check_table_size
+from layla_ref.games.protocols import (
+    HasExtremeContexts,
+    context_function,
+    pair_payoffs,
+    reply_payoffs,
+)
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs
-from layla_ref.social.gains import Extremes, exact_gains, gain
+from layla_ref.social.gains import exact_gains
 from layla_ref.social.prediction import Comparisons
 from layla_ref.social.soccer_n import Proposal, SocialEngine, SocialFactory, SocialInput, proposal
 from layla_ref.strategy.engine import StrategyFactory
@@ -39,46 +44,12 @@ class ExactUtility(StateOwner[tuple[()]]):
 
     def replies(self, joint: Ints) -> Floats:
         """The true payoff of each own action."""
-        seat = self._seats.seat
-        return self._paid(_varied(joint, seat, self._seats.actions), seat)
+        return reply_payoffs(self._game, joint, self._seats.seat)
 
     def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
         """The true payoff of each pair of actions."""
         seat = self._seats.seat[links.owner]
-        rows = _varied(joint[links.owner], seat, self._seats.actions)
-        return Grid(self._paid(_varied(rows, links.peer[:, None], links.peer_actions), seat))
-
-    def _paid(self, joints: Ints, seat: Ints) -> Floats:
-        return self._game.payoffs(joints)[np.arange(len(seat)), ..., seat]
-
-
-def _varied(joint: Ints, seat: Ints, actions: int) -> Ints:
-    """The joint action with each action of one seat in turn, ``(..., actions, players)``."""
-    is_seat = np.arange(joint.shape[-1]) == seat[..., None, None]
-    return np.where(is_seat, np.arange(actions)[:, None], joint[..., None, :])
-
-
-class ExactLoadUtility(ExactUtility):
-    """The same for a load game, from the loads and not player by player (:clause:`CTRL-1`)."""
-
-    def __init__(self, seats: Seats, game: LoadGame) -> None:
-        super().__init__(seats, game)
-        self._earnings = game.earnings
-        self._access = accessed(np.arange(seats.actions), game.resources)
-
-    def replies(self, joint: Ints) -> Floats:
-        """The true payoff of each own action."""
-        return np.asarray(np.matvec(self._access, self._earnings(self._others_load(joint) + 1)))
-
-    def table(self, joint: Ints, links: Links) -> Grid[Own, Peer]:
-        """The true payoff of each pair of actions."""
-        rest = self._others_load(joint)[links.owner] - self._access[joint[links.owner, links.peer]]
-        by_peer_action = self._earnings(rest[:, None] + self._access + 1)
-        return Grid(self._access @ by_peer_action.mT)
-
-    def _others_load(self, joint: Ints) -> Ints:
-        access = self._access[joint]
-        return np.asarray(access.sum(axis=-2) - access[self._member, self._seats.seat])
+        return Grid(pair_payoffs(self._game, joint[links.owner], seat, links.peer))
 
 
 def wandering(draws: Floats, time: Ints) -> Floats:
@@ -143,25 +114,10 @@ class NoiseS1(SocialEngine):
         return replace(super().compare(group, beliefs, now), s1=noise)
 
 
-def load_gains(game: LoadGame, optimism: float) -> Grid[Own, Peer]:
-    """The exact gains of any player of a load game toward any other (:clause:`CTRL-5`)."""
-    access = accessed(np.arange(2**game.resources), game.resources)
-    earnings = game.earnings(np.arange(1, game.players + 1)[:, None])
-    relief = earnings[:-1] - earnings[1:]
-    mingain, maxgain = ((access * each) @ (1 - access).T for each in (relief.min(0), relief.max(0)))
-    return gain(Extremes(mingain, maxgain, access @ earnings[-1], access @ earnings[0]), optimism)
-
-
 def true_gains(game: Game) -> Callable[[int, int, float], Floats]:
     """A function from two seats and lambda to the first one's gains (:clause:`CTRL-5`)."""
-    if isinstance(game, LoadGame):
-        return lambda seat, peer, optimism: load_gains(game, optimism).values
-    table = payoff_table(game)
-
-    def from_table(seat: int, peer: int, optimism: float) -> Floats:
-        return exact_gains(np.moveaxis(table[..., seat], (seat, peer), (0, 1)), optimism).values
-
-    return from_table
+    contexts = context_function(game)
+    return cache(lambda seat, peer, optimism: exact_gains(contexts(seat, peer), optimism).values)
 
 
 class TrueS1(SocialEngine):
@@ -169,7 +125,7 @@ class TrueS1(SocialEngine):
 
     def __init__(self, seats: Seats, settings: Settings, game: Game) -> None:
         super().__init__(seats, settings)
-        gains_of, optimism = cache(true_gains(game)), np.broadcast_to(settings.optimism, seats.size)
+        gains_of, optimism = true_gains(game), np.broadcast_to(settings.optimism, seats.size)
         self._gains: list[Grid[Peer, Own]] = [
             Grid(
                 np.stack([*map(gains_of, each.peer, seats.seat[each.owner], optimism[each.owner])])
@@ -202,8 +158,6 @@ class _ExactUtilityOf:
     game: Game
 
     def __call__(self, seats: Seats) -> UtilityModel:
-        if isinstance(self.game, LoadGame):
-            return ExactLoadUtility(seats, self.game)
         return ExactUtility(seats, self.game)
 
 
@@ -212,7 +166,7 @@ class _TrueS1Of:
     game: Game
 
     def __post_init__(self) -> None:
-        if not isinstance(self.game, LoadGame):
+        if not isinstance(self.game, HasExtremeContexts):
             check_table_size(self.game.action_counts)
 
     def __call__(self, seats: Seats, settings: Settings) -> TrueS1:

@@ -12,7 +12,7 @@ from layla_ref.extensions.controls import (
     SOCIAL_CONTROLS,
     STRATEGY_CONTROLS,
     UTILITY_CONTROLS,
-    load_gains,
+    true_gains,
 )
 from layla_ref.games.load import LoadGame
 from layla_ref.games.normal_form import FunctionGame, TableGame, payoff_table
@@ -104,7 +104,7 @@ def test_noise_is_uniform_new_for_each_link_and_round_and_replaces_s1_alone():
 @pytest.mark.parametrize("optimism", [0, 0.3, 1])
 def test_the_structure_of_a_load_game_gives_the_gains_of_its_table(game, optimism):
     from_table = exact_gains(payoff_table(game)[..., 0], optimism)
-    assert load_gains(game, optimism).values == pytest.approx(from_table.values)
+    assert true_gains(game)(0, 1, optimism) == pytest.approx(from_table.values)
 
 
 @pytest.mark.clause("CTRL-5")

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib.util import resolve_name
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
@@ -42,19 +43,24 @@ class Module:
     def imports(self) -> dict[str, str]:
         """The full name of each name that comes from another module."""
         return {
-            alias.asname or alias.name: f"{node.module}.{alias.name}"
+            alias.asname or alias.name: f"{self._origin(node)}.{alias.name}"
             for node in ast.walk(self.tree)
             if isinstance(node, ast.ImportFrom)
             for alias in node.names
         }
 
+    def _origin(self, node: ast.ImportFrom) -> str:
+        package = ".".join(self.path.parent.parts)
+        return resolve_name("." * node.level + (node.module or ""), package)
+
 
 @cache
 def modules_in(root: Path, folder: str) -> dict[str, Module]:
-    """Every Python file under a folder, by dotted name."""
+    """Every Python file under a folder, by dotted name. A stub takes the place of its module."""
     modules = (
         Module(PurePosixPath(path.relative_to(root).as_posix()), path.read_text(encoding="utf-8"))
-        for path in (root / folder).rglob("*.py")
+        for pattern in ("*.py", "*.pyi")
+        for path in (root / folder).rglob(pattern)
     )
     return {module.name: module for module in sorted(modules, key=lambda module: module.name)}
 
