@@ -25,8 +25,11 @@ from .experiments.results.results import Results as Results
 from .experiments.results.statistics import Estimate as Estimate
 from .experiments.running.runner import run as run
 from .experiments.running.runner import run_sweep as run_sweep
+from .experiments.running.runner import train as train
 from .experiments.running.store import read_experiments as read_experiments
 from .experiments.running.store import read_results as read_results
+from .experiments.running.trained import TrainedAgents as TrainedAgents
+from .experiments.running.trained import load_agents as load_agents
 from .extensions.reciprocal import Reciprocal as Reciprocal
 from .fixed import Constant as Constant
 from .fixed import UniformRandom as UniformRandom

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
-from layla_ref.arrays import Bools, Ints
+from layla_ref.arrays import Bools, Ints, all_true, any_true
 from layla_ref.errors import require
 
 Leaf: TypeAlias = NDArray[np.generic]
@@ -118,9 +118,9 @@ def unflatten(like: Tree, snapshot: Snapshot) -> Tree:
 
 def select(chosen: Bools, new: Tree, old: Tree) -> Tree:
     """``new`` for the chosen members of a batch and ``old`` for the others."""
-    if chosen.all():
+    if all_true(chosen):
         return new
-    if not chosen.any():
+    if not any_true(chosen):
         return old
     others = flatten(old)
 

@@ -133,5 +133,9 @@ class MixableKind(Protocol):
 class TrainedKind(Protocol):
     """A kind whose agents have played before they take their seats."""
 
+    @property
+    def untrained(self) -> AgentKind:
+        """The kind that they were at first."""
+
     def past(self, seats: Seats) -> tuple[int, Observation]:
         """How many rounds the agents for these seats have played, and what they saw in the last."""

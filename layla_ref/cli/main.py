@@ -1,15 +1,18 @@
-"""The entry point: gathers the commands, and turns bad input into exit status 2."""
+"""The entry point: gathers the commands, and turns errors into a message and an exit status."""
 
 import sys
+import warnings
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 import typer
 
 from layla_ref.cli import commands
-from layla_ref.errors import InputError
+from layla_ref.errors import InputError, RunError
 
 BAD_INPUT = 2
+BROKE_OFF = 3
 
 app = typer.Typer(
     add_completion=False,
@@ -39,8 +42,13 @@ for module in iter_modules(commands.__path__):
 
 def main() -> None:
     """Run the command line."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Redirected output takes the system's code page, which may lack a letter of some name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = lambda message, *_, **__: f"note: {message}\n"
     try:
         app(prog_name="layla")
-    except (InputError, OSError) as error:
-        typer.echo(f"error: {error}", err=True)
-        sys.exit(BAD_INPUT)
+    except (InputError, OSError, RunError, MemoryError) as error:
+        cause = "there is too little memory" if isinstance(error, MemoryError) else error
+        typer.echo(f"error: {cause}", err=True)
+        sys.exit(BROKE_OFF if isinstance(error, RunError | MemoryError) else BAD_INPUT)

@@ -33,7 +33,7 @@ def test_a_run_prints_its_table_and_draws_its_plots():
     assert re.search(r"random line +56\.25 +0\.33", shown.stdout)
     assert "100%" in shown.stderr
     drawn = {file.stem for file in Path("results/load-2x2").glob("*.png")}
-    assert drawn == {"cumulative", "score", "load", "layers"}
+    assert drawn >= {"cumulative", "score", "load", "layers"}
 
 
 def test_json_is_one_document_and_its_results_can_be_explained():

@@ -99,7 +99,7 @@ def test_a_game_file_is_found_beside_the_experiment_file(tmp_path):
         (GAME + "value = [1, 2, 3]", "game: value must be one number, or 2"),
         (GAME + "[noise]\naction = 2", "noise: action noise must be between"),
         (LAYLA + "compromse = 1", r"agents\[0\]: .*did you mean 'compromise'"),
-        (LAYLA + "delta = 2", r"agents\[0\]: delta must be from 0 to 1"),
+        (LAYLA + "delta = 2", r"agents\[0\]: delta should be less than or equal to 1"),
         (LAYLA + 'dialect = "slide"', "dialect: .*did you mean 'slides'"),
         (LAYLA + 'utility = "exakt"', "utility: .*did you mean 'exact'"),
         (LAYLA + "count = 2", "fill 2 seats, but the game has 3 players"),

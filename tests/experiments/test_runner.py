@@ -28,13 +28,15 @@ from layla_ref import (
     TableGame,
     UniformRandom,
     load,
+    plots,
     read_results,
     run,
 )
-from layla_ref.experiments.results import plots
+from layla_ref.experiments.config.costs import Cost
 from layla_ref.experiments.running import batches, pools
-from layla_ref.experiments.running.batches import Batch, Cost, divided, worker_count
+from layla_ref.experiments.running.batches import Batch, make_batches, worker_count
 from layla_ref.experiments.running.playing import Job
+from layla_ref.experiments.running.provenance import Origin
 from tests.experiments.support import GAME, HASTY, HASTY_KEYS, assert_same_play, written
 
 MIXED = Experiment(
@@ -87,7 +89,8 @@ def test_a_dask_cluster_agrees(serial, cluster):
 def test_a_cluster_drops_the_work_of_a_client_that_has_gone(cluster, tmp_path):
     endless = Experiment(LoadGame(2, 2), UniformRandom(), rounds=10**9)
     with Client(cluster) as client:
-        future = client.submit(pools._play_on_cluster, Job(endless, Batch(0, (0,)), tmp_path, None))
+        job = Job({0: endless}, Batch(((0, 0),)), Origin(software=[], user_code={}), tmp_path)
+        future = client.submit(pools._play_on_cluster, job)
         wait_until(lambda: any(tmp_path.glob("*.progress")))
         assert not future.done()
     wait_until(lambda: not any(worker.active_keys for worker in cluster.workers.values()))
@@ -183,21 +186,34 @@ def test_a_killed_command_leaves_no_workers_and_resumes_to_the_same_result(tmp_p
     assert_same_play(read_results(out)[0], run(load(file), jobs=1))
 
 
-@given(st.lists(st.integers(0, 40), min_size=1, max_size=4), st.integers(1, 9), st.integers(1, 50))
-def test_each_seed_is_in_one_batch_that_fits_and_batches_are_even(counts, workers, room):
-    waiting = [range(count) for count in counts]
-    made = divided(waiting, [Cost(3, 0)] * len(counts), workers, room)
-    for point, seeds in enumerate(waiting):
-        own = [batch.seeds for batch in made if batch.point == point]
-        assert sorted(seed for some in own for seed in some) == list(seeds)
-        assert all(len(some) <= max(room // 3, 1) and len(own[0]) - len(some) <= 1 for some in own)
+POINTS = st.tuples(st.integers(0, 40), st.integers(0, 1), st.integers(1, 9))
 
 
-def test_workers_are_used_when_they_pay_and_fit(monkeypatch):
-    monkeypatch.setattr(batches, "cpu_count", lambda: 8)
-    assert worker_count([Cost(1, 100)], [20], None, 4) == 1
-    assert worker_count([Cost(1, 10**6)], [20], None, 4) == 8
-    assert worker_count([Cost(10**9, 10**6)], [20], None, 4) == 4
+@given(st.lists(POINTS, min_size=1, max_size=4), st.integers(1, 9), st.integers(1, 50))
+def test_each_run_is_in_one_batch_that_fits_and_has_one_key(points, workers, room):
+    counts, keys, sizes = zip(*points, strict=True)
+    costs = [Cost(size, 0) for size in sizes]
+    made = make_batches([range(count) for count in counts], keys, costs, workers, room)
+    runs = [(point, seed) for point, count in enumerate(counts) for seed in range(count)]
+    assert sorted(run for batch in made for run in batch.runs) == runs
+    for batch in made:
+        assert len({keys[point] for point, _ in batch.runs}) == 1
+        assert batch.memory(costs) <= max(room, *sizes)
+
+
+@given(st.integers(1, 40), st.integers(1, 9), st.integers(1, 50))
+def test_like_runs_are_spread_evenly_over_all_workers(seeds, workers, room):
+    made = make_batches([range(seeds)] * 2, [0, 0], [Cost(3, 0)] * 2, workers, room)
+    lengths = [len(batch.runs) for batch in made]
+    assert max(lengths) - min(lengths) <= 1
+    assert len(made) >= min(workers, 2 * seeds)
+
+
+def test_workers_are_used_when_they_pay(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    assert worker_count([Cost(1, 100)], [20], None) == 1
+    assert worker_count([Cost(1, 10**6)], [20], None) == 8
+    assert worker_count([Cost(1, 10**6)], [3], None) == 3
 
 
 @pytest.mark.parametrize(

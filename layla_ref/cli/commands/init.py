@@ -20,11 +20,11 @@ def init(
       layla run study.toml
     """
     from layla_ref.experiments.config.schema import template
+    from layla_ref.formats.atomic import replacing
 
     require(not file.exists(), f"{file} exists already; name another file")
-    text = template()
-    with file.open("x", encoding="utf-8") as stream:
-        stream.write(text)
+    with replacing(file, overwrite=False) as part:
+        part.write_text(template(), encoding="utf-8")
     typer.echo(f"Wrote {file}. Edit it, and play it with layla run.")
 
 

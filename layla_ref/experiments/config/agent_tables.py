@@ -3,13 +3,14 @@
 A file names its kinds and models. Only an installed package can add names, through entry points.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import partial
 from hashlib import sha256
 from importlib.metadata import entry_points
 from inspect import Parameter, signature
-from typing import Any
+from typing import Any, TypeAlias, cast
+from warnings import warn
 
 import numpy as np
 from pydantic import JsonValue
@@ -17,7 +18,7 @@ from pydantic import JsonValue
 from layla_ref import baselines
 from layla_ref.agent import Layla
 from layla_ref.baselines.deceiver import Deceiver
-from layla_ref.batch.team import AgentKind
+from layla_ref.batch.team import AgentKind, TrainedKind
 from layla_ref.errors import InputError, require
 from layla_ref.experiments.config.tables import (
     Builder,
@@ -25,21 +26,26 @@ from layla_ref.experiments.config.tables import (
     at,
     built,
     checked,
+    folded,
+    form,
     matched,
     spelt_out,
     split,
 )
 from layla_ref.extensions.controls import SOCIAL_CONTROLS, STRATEGY_CONTROLS, UTILITY_CONTROLS
-from layla_ref.extensions.reciprocal import Reciprocal
+from layla_ref.extensions.reciprocal import RETIRED_SETTINGS, Reciprocal
 from layla_ref.fixed import Constant, UniformRandom
 from layla_ref.games.lines import greedy_actions
 from layla_ref.games.normal_form import Game
-from layla_ref.interop.custom import CustomAgent, custom_strategy, custom_utility
+from layla_ref.interop.custom import Agent, CustomAgent, custom_strategy, custom_utility
 from layla_ref.settings import Settings
 
 AGENTS = "layla_ref.agents"
 LEARNED = "learned"
 _DEEPEST = 8
+
+AgentLike: TypeAlias = AgentKind | str | Callable[[], AgentKind] | Callable[..., Agent]
+"""A kind, the name of a kind, or the class of a kind or of a user's agent."""
 
 
 def models(
@@ -103,19 +109,69 @@ def kind_name(table: Table) -> str:
     return matched(kind, [*AGENT_FORMS, *sorted(entry_points(group=AGENTS).names)], "kind")
 
 
+def as_kind(agent: AgentLike, game: Game, seat: int) -> AgentKind:
+    """The kind that a user means for a seat. A name or a class takes its default settings."""
+    if isinstance(agent, str):
+        require(seat < len(game.action_counts), f"the game has no seat {seat} for {agent!r}")
+        with at(f"the agent {agent!r:.60}"):
+            return kind_from({"kind": agent}, game, [seat])[0][0]
+    if isinstance(agent, type) and hasattr(agent, "team"):
+        with at(f"write {agent.__name__}(...) with its settings"):
+            return as_kind(built(agent, checked({}, agent)), game, seat)
+    if isinstance(agent, type) and hasattr(agent, "act"):
+        return CustomAgent(agent)
+    if not hasattr(agent, "team"):
+        raise InputError(
+            f"{agent!r:.60} is not a kind of agent; write Layla(), Layla(Settings(...)), a name "
+            'such as "q-learning", or a class (not an object of it) with methods act and observe'
+        )
+    require(isinstance(agent, Hashable), f"make {type(agent).__name__} a frozen dataclass")
+    return cast("AgentKind", agent)
+
+
+def innermost(table: Table) -> Table:
+    """A filled table, or for a deceiver that of the kind that it poses as."""
+    inner = table.get("inner")
+    return innermost(inner) if table["kind"] == "deceiver" and isinstance(inner, dict) else table
+
+
+def _model_names(table: Table) -> dict[str, str]:
+    layers = CONTROLS if table["kind"] == "layla" else {}
+    return {layer: folded(str(table.get(layer, LEARNED))) for layer in layers}
+
+
+def knows_payoffs(table: Table) -> bool:
+    """Whether a filled table has a model that reads the payoffs from the game itself."""
+    return bool({"exact", "true_s1"} & set(_model_names(innermost(table)).values()))
+
+
+def is_built_in(table: Table) -> bool:
+    """Whether the kind and the models of a filled table are all this package's own."""
+    table = innermost(table)
+    return table["kind"] in AGENT_FORMS and all(
+        name in {LEARNED, *map(folded, CONTROLS[layer])}
+        for layer, name in _model_names(table).items()
+    )
+
+
 def keys_of(kind: str) -> list[str]:
     """The settings that a kind takes."""
     if kind in AGENT_FORMS:
-        return [name for builder in AGENT_FORMS[kind] for name in signature(builder).parameters]
+        keys = [name for builder in AGENT_FORMS[kind] for name in form(builder).model_fields]
+        return [*keys, *RETIRED_SETTINGS] if kind == "reciprocal" else keys
     cls = _plugin(AGENTS, kind)
     return list(signature(cls).parameters)[0 if hasattr(cls, "team") else 1 :]
 
 
 def kind_from(
-    table: Table, game: Game, seats: range, depth: int = 0
+    table: Table, game: Game, seats: Sequence[int], depth: int = 0
 ) -> tuple[list[AgentKind], Table]:
     """The kind for each of these seats, and the table with every default filled in."""
     name, (_, rest) = kind_name(table), split(table, "kind")
+    if "name" not in keys_of(name):  # it labels the results, and is no setting
+        _, rest = split(rest, "name")
+    if name == "reciprocal":
+        rest = _without_retired_settings(rest)
     if name not in AGENT_FORMS:
         kind, filled = _installed_kind(_plugin(AGENTS, name), rest)
         return [kind] * len(seats), {"kind": name, **filled}
@@ -142,8 +198,17 @@ def kind_from(
     return [built(PLAIN_KINDS[name], arguments)] * len(seats), filled
 
 
-def _greedy(game: Game, seats: range) -> list[int]:
-    actions = greedy_actions(game)[seats.start : seats.stop]
+def _without_retired_settings(table: Table) -> Table:
+    for key in RETIRED_SETTINGS:
+        value, table = split(table, key)
+        if value not in (None, True):
+            warn(f"the reciprocal agent no longer has {key!r}, which is ignored", stacklevel=1)
+    return table
+
+
+def _greedy(game: Game, seats: Sequence[int]) -> list[int]:
+    of_all = greedy_actions(game)
+    actions = [of_all[seat] for seat in seats]
     if None in actions:
         raise InputError(
             f"seat {seats[actions.index(None)]} has no greedy action, since none of its actions is "
@@ -207,12 +272,16 @@ def describe_kind(kind: AgentKind) -> Table:
         if type(kind) is cls:
             return {"kind": name, **_fields(kind)}
     named = kind.cls if isinstance(kind, CustomAgent) else type(kind)
-    return {"kind": "python", "name": getattr(named, "__name__", "python"), "object": _plain(kind)}
+    name = getattr(named, "__name__", "python")
+    if isinstance(kind, TrainedKind):
+        inner = describe_kind(kind.untrained)
+        name = f"trained {inner.get('name', inner['kind'])}"
+    return {"kind": "python", "name": name, "object": _plain(kind)}
 
 
 def _fields(record: object, depth: int = 0) -> Table:
     names = (
-        [each.name for each in fields(record)]
+        [each.name for each in fields(record) if each.repr or each.compare]
         if is_dataclass(record)
         else getattr(record, "__dict__", ())
     )

@@ -9,9 +9,11 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 
 from layla_ref.experiments.config.agent_tables import AGENT_FORMS
-from layla_ref.experiments.config.game_tables import GAME_KINDS
-from layla_ref.experiments.config.loading import VERSION, Document
+from layla_ref.experiments.config.building import ChangeKeys
+from layla_ref.experiments.config.document import VERSION, Document
+from layla_ref.experiments.config.game_tables import GAME_KINDS, cheap_talk_signals
 from layla_ref.experiments.config.tables import Builder, Table, form
+from layla_ref.games.lines import ReferenceLines
 from layla_ref.settings import Settings
 from layla_ref.simulation import Noise
 
@@ -45,14 +47,30 @@ def _by_kind(forms: dict[str, tuple[Builder, ...]], kind: Table, **shared: Table
 def json_schema() -> Table:
     """What editors need to complete and check a file. Only loading it checks ranges and seats."""
     schema = _keys(Document)
-    games = _by_kind({name: (kind,) for name, kind in GAME_KINDS.items()}, {"enum": [*GAME_KINDS]})
+    games = _by_kind(
+        {name: (kind, cheap_talk_signals) for name, kind in GAME_KINDS.items()},
+        {"enum": [*GAME_KINDS]},
+    )
     # Any other name may be that of an installed kind.
     kinds: Table = {"anyOf": [{"enum": [*AGENT_FORMS]}, {"type": "string"}]}
-    agents = _by_kind(AGENT_FORMS, kinds, count={"type": "integer", "minimum": 0})
+    name: Table = {"type": "string"}
+    whole: Table = {"type": "integer", "minimum": 0}
+    agents = _by_kind(AGENT_FORMS, kinds, name=name, count=whole)
+    newcomers = _by_kind(
+        AGENT_FORMS, kinds, name=name, seat=whole, seats={"type": "array", "items": whole}
+    )
+    changes = _keys(ChangeKeys)
+    changes["properties"] |= {
+        "game": games,
+        "noise": _keys(Noise),
+        "agents": {"anyOf": [newcomers, {"type": "array", "items": newcomers}]},
+    }
     schema["properties"] |= {
         "game": games,
         "agents": {"type": "array", "items": agents},
         "noise": _keys(Noise),
+        "lines": _keys(ReferenceLines),
+        "changes": {"type": "array", "items": changes},
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -71,7 +89,7 @@ def template() -> str:
         settings.append(f"# {each.name} = {json.dumps(default)}")
     return _TEMPLATE.format(
         version=VERSION,
-        games=", ".join(GAME_KINDS),
+        games="\n## ".join(wrap(", ".join(GAME_KINDS), 90)),
         agents="\n## ".join(wrap(", ".join(AGENT_FORMS), 90)),
         settings="\n".join(settings),
     )
@@ -80,7 +98,7 @@ def template() -> str:
 _TEMPLATE = """\
 ## An experiment for `layla run`. To use a line that starts with a single #, remove the #.
 version = {version}
-rounds = 3000
+# rounds = 6000  # by default, long enough for the agents to finish exploring
 seeds = 10  # seeds 0 to 9; or a list such as [7, 8]
 
 [game]
@@ -100,11 +118,17 @@ kind = "layla"
 
 # [[agents]]
 # kind = "greedy"
+# name = "glutton"  # what the results call it
 # count = 1
 
 # [noise]
 # action = 0.01  # the probability that a random action replaces the chosen one
 # payoff = 1.0  # the standard deviation of the error in the payoff that an agent is told
+
+## From some round on, a run can have another game, other noise, or new agents in some seats.
+# [[changes]]
+# round = 3001
+# agents = [{{ kind = "random", seats = [0] }}]
 
 ## Every combination of these values is played.
 # [sweep]

@@ -95,6 +95,30 @@ def built(builder: Callable[..., Built], arguments: BaseModel) -> Built:
     return builder(**{name: getattr(arguments, name) for name in signature(builder).parameters})
 
 
+def check_version(found: int, known: int) -> None:
+    """Refuse a format from a later release."""
+    require(
+        1 <= found <= known,
+        f"this is version {found} of the format, and this release reads up to version {known}; "
+        "upgrade layla-ref",
+    )
+
+
+def value_text(value: object) -> str:
+    """A value of a sweep. A table goes by its name, or by its kind and its other keys."""
+    if isinstance(value, dict) and ("name" in value or "kind" in value):
+        others = point_text({key: part for key, part in value.items() if key != "kind"})
+        return str(value.get("name") or str(value.get("kind")) + f" ({others})" * bool(others))
+    if isinstance(value, list) and value and all(isinstance(part, dict) for part in value):
+        return " and ".join(map(value_text, value))
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def point_text(varied: Table) -> str:
+    """What sets a point of a sweep apart."""
+    return ", ".join(f"{key} = {value_text(value)}" for key, value in varied.items())
+
+
 def _words(annotation: object) -> list[str]:
     if get_origin(annotation) is Literal:
         return [word for word in get_args(annotation) if isinstance(word, str)]

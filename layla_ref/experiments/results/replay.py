@@ -10,10 +10,10 @@ import numpy as np
 from layla_ref.agent import Layer, Layla, LaylaTeam
 from layla_ref.batch.threads import one_thread
 from layla_ref.errors import InputError, require
+from layla_ref.experiments.config.costs import MEMORY_GB, cost_of
 from layla_ref.experiments.config.experiment import Experiment
 from layla_ref.experiments.results.explanation import Advice, Explanation, Neighbour
 from layla_ref.experiments.results.measures import Measures
-from layla_ref.experiments.running.batches import MEMORY_GB, cost_of
 from layla_ref.simulation import Round, Simulation
 from layla_ref.social.soccer_n import GroupTrace, SocialEngine
 

@@ -1,101 +1,112 @@
-"""Which seeds are played side by side, and by how many workers. No result depends on either."""
+"""Which runs are played side by side, and by how many workers. No result depends on either."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
+from typing import Self
 
 import numpy as np
-from joblib import cpu_count
 
 from layla_ref.batch.state import Snapshot
-from layla_ref.errors import InputError, require
-from layla_ref.experiments.config.experiment import MAX_HISTORY_ROWS, Experiment
+from layla_ref.experiments.config.costs import Cost
+from layla_ref.experiments.config.experiment import Experiment
+from layla_ref.interop.custom import can_resume
 
 BATCH_BYTES = 400_000_000
-"""Seeds join a batch until it holds this much state. More spreads the cost of each numpy call."""
-
-MEMORY_GB = 4.0
-"""By default, the agents in play at one time may hold this much."""
+"""Runs join a batch until it holds this much state. More spreads the cost of each numpy call."""
 
 PARALLEL_STEPS = 100_000
 """Below this many steps of learning agents, starting workers costs more than it saves."""
 
-_DRAWS_BYTES = 32_000
-"""What the Simulation Engine keeps for each agent: mostly its next draws."""
-
 
 @dataclass(frozen=True)
 class Batch:
-    """Some seeds of one point of a sweep."""
+    """Some runs, which may belong to several points of a sweep."""
 
-    point: int
-    seeds: tuple[int, ...]
+    runs: tuple[tuple[int, int], ...]
+    """The point and the seed of each. The runs of one point stand together."""
 
-    @property
-    def name(self) -> str:
-        """The stem of its files."""
-        return f"{self.point}-{self.seeds[0]}-{len(self.seeds)}"
+    @classmethod
+    def stored_in(cls, arrays: Snapshot) -> Self:
+        """The batch of a file. In version 1 it had one point for all its seeds."""
+        points, seeds = np.broadcast_arrays(arrays["point"], arrays["seeds"])
+        return cls(tuple(zip(points.tolist(), seeds.tolist(), strict=True)))
 
     @property
     def arrays(self) -> Snapshot:
         """What its files say of it."""
-        return {"point": np.array(self.point), "seeds": np.array(self.seeds)}
+        points, seeds = np.array(self.runs).T
+        return {"point": points, "seeds": seeds}
+
+    @property
+    def name(self) -> str:
+        """The stem of its files."""
+        point, seed = self.runs[0]
+        return f"{point}-{seed}-{len(self.runs)}"
+
+    @property
+    def seeds_by_point(self) -> dict[int, list[int]]:
+        """Its seeds under each of its points."""
+        seeds = defaultdict(list)
+        for point, seed in self.runs:
+            seeds[point].append(seed)
+        return dict(seeds)
+
+    def memory(self, costs: Sequence[Cost]) -> int:
+        """About how many bytes its agents hold."""
+        return sum(costs[point].memory for point, _ in self.runs)
 
 
-@dataclass(frozen=True)
-class Cost:
-    """What one seed of an experiment takes."""
-
-    memory: int
-    learning_steps: int
+def sharing_key(experiment: Experiment) -> Hashable:
+    """Equal for experiments whose runs can share a simulation, a record and a checkpoint."""
+    game, can_be_saved = experiment.game, all(map(can_resume, experiment.all_kinds))
+    return type(game), game.action_counts, experiment.rounds, experiment.windows, can_be_saved
 
 
-def cost_of(experiment: Experiment, memory_gb: float) -> Cost:
-    """The cost of one seed, which is refused if it would not fit."""
-    counts, memory, learners = experiment.game.action_counts, 0, 0
-    for seat, kind in enumerate(experiment.kinds):
-        state = kind.state_bytes(counts, seat)
-        memory += state + _DRAWS_BYTES + 8 * len(counts)
-        learners += state > 0
-        if memory > memory_gb * 1e9:
-            needed = memory / (seat + 1) * len(counts) / 1e9
-            raise InputError(
-                f"one run needs about {needed:,.1f} GB and the limit is {memory_gb:g} GB; lower "
-                "ranks (32 is usual), neighbours or the game's size, or raise --memory"
-            )
-    return Cost(memory, learners * experiment.rounds)
-
-
-def check_history(experiments: Sequence[Experiment]) -> None:
-    """Refuse a record that is too large."""
-    rows = sum(len(each.seed_list) * each.windows * len(each.kinds) for each in experiments)
-    require(
-        rows <= MAX_HISTORY_ROWS,
-        f"the history would have {rows:,} rows (seeds x history x players, over all points) and "
-        f"the limit is {MAX_HISTORY_ROWS:,}; lower history or seeds",
-    )
-
-
-def worker_count(
-    costs: Sequence[Cost], seeds: Sequence[int], jobs: int | None, memory_gb: float
-) -> int:
-    """As many as asked for, or all cores if that pays, but no more than fit in memory."""
+def worker_count(costs: Sequence[Cost], seeds: Sequence[int], jobs: int | None) -> int:
+    """As many as asked for, or all cores if that pays, given how many seeds each point has left."""
     if jobs is None:
         steps = sum(cost.learning_steps * count for cost, count in zip(costs, seeds, strict=True))
-        jobs = cpu_count() if steps >= PARALLEL_STEPS else 1
-    largest = max(cost.memory for cost in costs)
-    return max(min(jobs, sum(seeds), int(memory_gb * 1e9 // largest)), 1)
+        if steps < PARALLEL_STEPS:
+            return 1
+        from joblib import cpu_count  # a short run does not wait for it to load
+
+        jobs = cpu_count()
+    return max(min(jobs, sum(seeds)), 1)
 
 
-def divided(
-    waiting: Sequence[Sequence[int]], costs: Sequence[Cost], workers: int, room: float
+def make_batches(
+    waiting: Sequence[Sequence[int]],
+    keys: Sequence[Hashable],
+    costs: Sequence[Cost],
+    workers: int,
+    room: float,
 ) -> list[Batch]:
-    """Even batches of the waiting seeds: enough for all workers, of ``room`` bytes at most."""
-    points = [point for point, seeds in enumerate(waiting) if seeds]
-    batches = []
-    for point in points:
-        seeds, largest = waiting[point], max(int(min(BATCH_BYTES, room) // costs[point].memory), 1)
-        share = ceil(workers / len(points))
-        count = min(ceil(len(seeds) / largest / share) * share, len(seeds))
-        batches += [Batch(point, tuple(seeds[start::count])) for start in range(count)]
+    """Even batches of the waiting seeds: enough for all workers, of ``room`` bytes at most.
+
+    Points with equal keys share batches.
+    """
+    alike: defaultdict[Hashable, list[tuple[int, int]]] = defaultdict(list)
+    for point, seeds in enumerate(waiting):
+        for seed in seeds:
+            alike[keys[point]].append((point, seed))
+    batches: list[Batch] = []
+    for runs in alike.values():
+        sizes = [costs[point].memory for point, _ in runs]
+        share, limit = ceil(workers / len(alike)), max(min(BATCH_BYTES, room), *sizes)
+        usable = max(limit // min(sizes) * min(sizes), *sizes)
+        count = ceil(sum(sizes) / usable / share) * share
+        batches += [Batch(tuple(runs[part])) for part in _even_parts(sizes, count, limit)]
     return batches
+
+
+def _even_parts(sizes: Sequence[int], count: int, limit: float) -> Iterator[slice]:
+    """About ``count`` stretches of about equal size. Neighbours are alike, so stay together."""
+    start, held, left = 0, 0, sum(sizes)
+    for place, size in enumerate(sizes):
+        if held and (held + size > limit or held * max(count, 1) >= left):
+            yield slice(start, place)
+            start, held, left, count = place, 0, left - held, count - 1
+        held += size
+    yield slice(start, len(sizes))

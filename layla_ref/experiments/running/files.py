@@ -7,20 +7,20 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 
 from layla_ref.batch.state import Snapshot
 from layla_ref.errors import InputError
-from layla_ref.experiments.config.loading import check_version
-from layla_ref.experiments.config.tables import at
+from layla_ref.experiments.config.tables import at, check_version
 from layla_ref.formats.atomic import replacing
 
-ARRAYS_VERSION = 1
+ARRAYS_VERSION = 2
 
 
-def write_arrays(file: Path, arrays: Snapshot) -> None:
+def write_arrays(file: Path, arrays: Snapshot, *, overwrite: bool = True) -> None:
     """Write a versioned ``.npz`` file."""
     named: Mapping[str, Any] = arrays
-    with replacing(file) as part, part.open("wb") as stream:
+    with replacing(file, overwrite=overwrite) as part, part.open("wb") as stream:
         np.savez(stream, allow_pickle=False, version=ARRAYS_VERSION, **named)
 
 
@@ -29,10 +29,10 @@ def reading_arrays(file: Path) -> Iterator[Snapshot]:
     """The arrays of such a file. Each is read when it is asked for."""
     with at(file), file.open("rb") as stream:
         try:
-            with np.load(stream, allow_pickle=False) as arrays:
+            with NpzFile(stream, allow_pickle=False) as arrays:
                 check_version(int(arrays["version"]), ARRAYS_VERSION)
                 yield arrays
         except InputError:
             raise
         except (BadZipFile, EOFError, KeyError, ValueError) as error:
-            raise InputError(f"the file is damaged ({error})") from None
+            raise InputError(f"the file is damaged ({error!s:.200})") from None

@@ -1,22 +1,27 @@
 """Plays one batch, in whichever process it is given to."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from time import monotonic
 
-import numpy as np
-from threadpoolctl import threadpool_limits
-
-from layla_ref.batch.state import Stateful, restore_parts, snapshot_parts
+from layla_ref.batch.state import Snapshot, Stateful, restore_parts, snapshot_parts
+from layla_ref.batch.threads import one_thread
+from layla_ref.errors import require
+from layla_ref.experiments.config.description import versions
 from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.experiments.results.recorder import Record, Recorder
+from layla_ref.experiments.results.recorder import Recorder
 from layla_ref.experiments.running.batches import Batch
 from layla_ref.experiments.running.files import reading_arrays, write_arrays
+from layla_ref.experiments.running.provenance import SOURCE, Origin, distinct_software, read_origin
+from layla_ref.experiments.running.trained import agent_arrays
 from layla_ref.interop.custom import can_resume
 from layla_ref.simulation import Simulation
+
+AGENTS = "agents"
+"""Kept agents are among the arrays of a batch, under this name and their point."""
 
 CHECKPOINT_SECONDS = 10.0
 _PLAY_PER_SAVE = 20
@@ -28,11 +33,15 @@ _REPORT_SECONDS = 0.2
 class Job:
     """All that a worker is told."""
 
-    experiment: Experiment
+    experiments: Mapping[int, Experiment]
+    """Those of the batch, by point."""
     batch: Batch
+    origin: Origin
+    """The code that is meant to play."""
     folder: Path
     """For the batch's progress and checkpoint. A worker that cannot see it does without."""
-    checkpoint_seconds: float | None
+    checkpoint_seconds: float | None = None
+    keep_agents: bool = False
 
 
 def checkpoint_file(folder: Path, batch: Batch) -> Path:
@@ -45,42 +54,44 @@ def progress_file(folder: Path, batch: Batch) -> Path:
     return folder / f"{batch.name}.progress"
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Small arrays gain nothing from threads, and a sum must not depend on their number."""
-    with ExitStack() as stack:
-        if torch := sys.modules.get("torch"):
-            stack.callback(torch.set_num_threads, torch.get_num_threads())
-            torch.set_num_threads(1)
-        stack.enter_context(threadpool_limits(1))
-        yield
+def play(job: Job, wanted: Callable[[], bool] = lambda: True) -> tuple[Batch, Snapshot]:
+    """Play a batch to its end, from its checkpoint if it has one, for as long as it is wanted.
 
-
-def play(job: Job, wanted: Callable[[], bool] = lambda: True) -> tuple[Batch, Record]:
-    """Play a batch to its end, from its checkpoint if it has one, for as long as it is wanted."""
-    experiment, batch = job.experiment, job.batch
-    simulation = Simulation(experiment.game, experiment.kinds, batch.seeds, experiment.noise)
-    recorder = Recorder(experiment, len(batch.seeds))
+    Returns the batch, and the arrays that are stored for a batch that has ended.
+    """
+    require(
+        job.origin.source == SOURCE,
+        "a worker has other code than this command; install the same layla-ref everywhere",
+    )
+    batch, experiments = job.batch, job.experiments
+    first = experiments[batch.runs[0][0]]
+    simulation = Simulation.of([experiments[p].runs(s) for p, s in batch.seeds_by_point.items()])
+    recorder, software = Recorder(first, len(batch.runs)), [versions()]
     parts: dict[str, Stateful] = {"simulation": simulation, "record": recorder}
     checkpoint, interval = checkpoint_file(job.folder, batch), job.checkpoint_seconds
-    if not (job.folder.is_dir() and all(map(can_resume, set(experiment.kinds)))):
+    if not (job.folder.is_dir() and all(map(can_resume, first.all_kinds))):
         interval = None
     elif checkpoint.exists():
         with reading_arrays(checkpoint) as saved:
-            if tuple(saved["seeds"].tolist()) == batch.seeds:
+            if Batch.stored_in(saved) == batch:
                 restore_parts(parts, saved)
-    report_at, save_at = 0.0, monotonic() + (np.inf if interval is None else interval)
+                if earlier := read_origin(saved):
+                    software = distinct_software(earlier.software, software)
+    heading = {**batch.arrays, **job.origin.model_copy(update={"software": software}).arrays}
+    report_at, save_at = 0.0, monotonic() + (inf if interval is None else interval)
     with one_thread():
-        while simulation.rounds_played < experiment.rounds:
+        for played in range(simulation.rounds_played, first.rounds):
             now = monotonic()
             if now >= report_at:
                 if not wanted():
                     raise InterruptedError("nobody is waiting for this batch")
                 with suppress(OSError):
-                    progress_file(job.folder, batch).write_text(str(simulation.rounds_played))
+                    progress_file(job.folder, batch).write_text(str(played))
                 report_at = now + _REPORT_SECONDS
             if interval is not None and now >= save_at:
-                write_arrays(checkpoint, {**batch.arrays, **snapshot_parts(parts)})
+                write_arrays(checkpoint, {**heading, **snapshot_parts(parts)})
                 save_at = monotonic() + max(interval, _PLAY_PER_SAVE * (monotonic() - now))
             recorder.add(simulation.step(), simulation.teams)
-    return batch, recorder.state
+    labels = [f"{AGENTS}.{point}.{seed}" for point, seed in batch.runs]
+    agents = agent_arrays(simulation, labels) if job.keep_agents else {}
+    return batch, {**heading, **recorder.snapshot(), **agents}

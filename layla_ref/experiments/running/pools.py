@@ -3,16 +3,15 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from threading import Thread
 from time import sleep
 
-from joblib import Parallel, delayed
-
-from layla_ref.errors import InputError
-from layla_ref.experiments.results.recorder import Record
+from layla_ref.batch.state import Snapshot
+from layla_ref.errors import InputError, RunError
 from layla_ref.experiments.running.batches import Batch
 from layla_ref.experiments.running.playing import Job, play
 
@@ -24,16 +23,19 @@ class Pool:
     """Some workers."""
 
     size: int
-    play_all: Callable[[Sequence[Job]], Iterator[tuple[Batch, Record]]]
+    play_all: Callable[[Sequence[Job]], Iterator[tuple[Batch, Snapshot]]]
     """Gives each batch as it ends."""
 
 
 def local_pool(workers: int) -> Pool:
     """Processes on this machine; for one worker, this process."""
 
-    def play_all(jobs: Sequence[Job]) -> Iterator[tuple[Batch, Record]]:
+    def play_all(jobs: Sequence[Job]) -> Iterator[tuple[Batch, Snapshot]]:
         if min(workers, len(jobs)) <= 1:
-            return map(play, jobs)
+            yield from map(play, jobs)
+            return
+        from joblib import Parallel, delayed  # a short run does not wait for it to load
+
         parallel = Parallel(
             workers,
             backend="loky",
@@ -41,16 +43,29 @@ def local_pool(workers: int) -> Pool:
             batch_size=1,
             max_nbytes=None,
             initializer=_follow,
-            initargs=(os.getpid(),),
+            initargs=(
+                os.getpid(),
+                {code for job in jobs for code in job.origin.user_code.values()},
+            ),
         )
-        ended: Iterator[tuple[Batch, Record]] = parallel(map(delayed(play), jobs))
-        return ended
+        try:
+            yield from parallel(map(delayed(play), jobs))
+        except BrokenExecutor as error:
+            if "terminated" not in str(error):
+                raise
+            raise RunError(
+                "a worker process died; the system kills one when memory runs out, so try a lower "
+                "--memory or fewer --jobs"
+            ) from error
 
     return Pool(workers, play_all)
 
 
-def _follow(parent: int) -> None:
-    """Make a worker end with its parent, even one that is killed, and leave Ctrl-C to it."""
+def _follow(parent: int, user_code: set[str]) -> None:
+    """Make a worker end with its parent, even one that is killed, and leave Ctrl-C to it.
+
+    joblib keeps workers while these arguments stay equal, so none outlives the user's old code.
+    """
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -74,18 +89,27 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
 
-    def play_all(jobs: Sequence[Job]) -> Iterator[tuple[Batch, Record]]:
-        futures = dask.as_completed(
-            client.map(_play_on_cluster, jobs, pure=False), loop=client.loop
-        )
-        return (future.result() for future in futures)
+    def play_all(jobs: Sequence[Job]) -> Iterator[tuple[Batch, Snapshot]]:
+        try:
+            # Only as_completed holds the futures, so the cluster forgets each batch that is in.
+            for future in dask.as_completed(
+                client.map(_play_on_cluster, jobs, pure=False), loop=client.loop
+            ):
+                yield future.result()
+        except dask.KilledWorker as error:
+            raise RunError(
+                "the Dask workers that took one batch all died, perhaps for lack of memory; "
+                "try a lower --memory"
+            ) from error
+        except (CancelledError, dask.comm.CommClosedError, dask.client.ClosedClientError) as error:
+            raise RunError(f"the Dask scheduler at {address} was lost") from error
 
     with client:
         # A cluster that grows on demand has no workers yet.
         yield Pool(max(sum(client.nthreads().values()), 1), play_all)
 
 
-def _play_on_cluster(job: Job) -> tuple[Batch, Record]:
+def _play_on_cluster(job: Job) -> tuple[Batch, Snapshot]:
     """Dask cannot stop a running task whose client has gone, so the task looks for itself."""
     worker = import_module("distributed").get_worker()
     task = worker.state.tasks[worker.get_current_task()]

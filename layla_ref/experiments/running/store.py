@@ -8,61 +8,71 @@ import json
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from layla_ref.batch.state import flatten
 from layla_ref.errors import InputError, require
-from layla_ref.experiments.config.description import Description, describe, restored, versions
+from layla_ref.experiments.config import version1
+from layla_ref.experiments.config.description import Description, restore_experiment, versions
 from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.experiments.config.game_tables import table_file
-from layla_ref.experiments.config.loading import check_version
-from layla_ref.experiments.config.tables import at
+from layla_ref.experiments.config.game_tables import stored_table, table_file
+from layla_ref.experiments.config.tables import at, check_version
 from layla_ref.experiments.results import export
-from layla_ref.experiments.results.recorder import Record
+from layla_ref.experiments.results.facts import GameFacts
+from layla_ref.experiments.results.recorder import read_record
 from layla_ref.experiments.results.results import Results
 from layla_ref.experiments.running.files import reading_arrays, write_arrays
+from layla_ref.experiments.running.provenance import Origin, read_origin
+from layla_ref.experiments.running.trained import FILE_NAME
 from layla_ref.formats.atomic import UNFINISHED, replacing
 from layla_ref.games.lines import ReferenceLines
-from layla_ref.games.normal_form import TableGame
+
+VERSION = 2
+"""Of ``experiment.json`` and ``results.json``."""
 
 PLAN = "experiment.json"
 RESULTS = "results.json"
 RECORD = "record.npz"
 CHECKPOINTS = "checkpoints"
-_TABLES = {
-    "agents.csv": export.agent_columns,
-    "history.csv": export.history_columns,
-    "load.csv": export.load_columns,
-}
-FIGURES = ("cumulative", "score", "load", "layers", "sweep")
-_NAMES = (RESULTS, RECORD, CHECKPOINTS, *_TABLES, *(f"{name}.png" for name in FIGURES))
+FIGURES = ("cumulative", "score", "load", "layers", "feasible", "actions", "sweep")
+_NAMES = (
+    RESULTS,
+    RECORD,
+    CHECKPOINTS,
+    "tournament.json",
+    *(f"{name}.csv" for name in export.TABLES),
+    *(f"{name}.png" for name in (*FIGURES, "tournament", "ranking", "evolution")),
+)
 
 
 class _Point(BaseModel):
     experiment: Description
     lines: ReferenceLines = ReferenceLines()
+    facts: GameFacts | None = None
 
 
 class _Header(BaseModel):
     version: int
 
 
-class _Contents(_Header):
-    points: list[_Point]
+class Contents(_Header):
+    """What ``experiment.json`` and ``results.json`` have in common."""
+
+    versions: dict[str, str] = {}
+    points: list[_Point] = Field(min_length=1)
 
 
-def _points(file: Path) -> list[_Point]:
+def _contents(file: Path) -> Contents:
     text = file.read_bytes()
     with at(file):
         try:
-            check_version(_Header.model_validate_json(text).version, export.VERSION)
-            return _Contents.model_validate_json(text).points
+            check_version(_Header.model_validate_json(text).version, VERSION)
+            return Contents.model_validate_json(text)
         except ValidationError as error:
             fault = error.errors()[0]
             place = ".".join(map(str, fault["loc"]))
@@ -74,11 +84,14 @@ def is_complete(folder: Path) -> bool:
     return (folder / RESULTS).exists()
 
 
+def read_plan(folder: Path) -> Contents | None:
+    """What was begun in a directory, if anything."""
+    return _contents(folder / PLAN) if (folder / PLAN).exists() else None
+
+
 @contextmanager
-def claimed(
-    folder: Path, experiments: Sequence[Experiment], descriptions: Sequence[Description]
-) -> Iterator[None]:
-    """Sole use of a directory that is new, or was begun for the same experiments."""
+def locked(folder: Path) -> Iterator[None]:
+    """Sole use of a directory, which is made if it is new."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
         # The system frees this lock when its process ends, however it ends.
@@ -86,46 +99,40 @@ def claimed(
     except Timeout:
         raise InputError(f"{folder}: another process is running an experiment here") from None
     with lock:
-        if (folder / PLAN).exists():
-            _check_same(folder, descriptions)
-        else:
-            _begin(folder, experiments, descriptions)
-        for part in (*folder.glob(UNFINISHED), *folder.glob(f"{CHECKPOINTS}/{UNFINISHED}")):
-            part.unlink(missing_ok=True)
         yield
 
 
-def _check_same(folder: Path, descriptions: Sequence[Description]) -> None:
-    stored = [point.experiment for point in _points(folder / PLAN)]
-    if stored != list(descriptions) and all(old.complete for old in stored):
-        # Reading them again fills in any setting that a later release has added.
-        stored = [describe(experiment) for experiment in read_experiments(folder)]
-    if stored != list(descriptions):
-        pairs = zip(stored, descriptions, strict=False)
-        keys = {key: None for old, new in pairs for key, value in old if value != getattr(new, key)}
-        raise InputError(
-            f"{folder} holds another experiment (it differs in {', '.join(keys) or 'its sweep'}); "
-            "choose another directory, or delete this one"
-        )
+def remove_unfinished_files(folder: Path) -> None:
+    """Delete what a killed process was writing."""
+    for part in (*folder.glob(UNFINISHED), *folder.glob(f"{CHECKPOINTS}/{UNFINISHED}")):
+        part.unlink(missing_ok=True)
 
 
-def _begin(
-    folder: Path, experiments: Sequence[Experiment], descriptions: Sequence[Description]
-) -> None:
+def agents_file(folder: Path, point: int, points: int) -> Path:
+    """Where the agents of a point are kept."""
+    return folder / (FILE_NAME if points == 1 else f"agents-{point}.npz")
+
+
+def check_unused(folder: Path) -> None:
+    """Refuse a directory with files that results would replace."""
     for name in _NAMES:
         if (folder / name).exists():
             raise InputError(f"{folder / name} would be overwritten; choose another directory")
+
+
+def write_plan(
+    folder: Path, experiments: Sequence[Experiment], descriptions: Sequence[Description]
+) -> None:
+    """Mark a directory as taken by these experiments."""
     for experiment, description in zip(experiments, descriptions, strict=True):
-        game = experiment.game
-        if (
-            isinstance(game, TableGame)
-            and not (file := folder / table_file(description.game)).exists()
-        ):
-            with replacing(file) as part, part.open("wb") as stream:
-                np.save(stream, game.table)
+        for game, table in zip(experiment.all_games, description.games, strict=True):
+            payoffs = stored_table(game)
+            if payoffs is not None and not (file := folder / table_file(table)).exists():
+                with replacing(file) as part, part.open("wb") as stream:
+                    np.save(stream, payoffs)
     plan = {
         "format": "layla-experiment",
-        "version": export.VERSION,
+        "version": VERSION,
         "versions": versions(),
         "points": [{"experiment": description.model_dump()} for description in descriptions],
     }
@@ -137,40 +144,47 @@ def _write_json(file: Path, document: dict[str, object]) -> None:
         part.write_text(json.dumps(document, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 
-def write_results(folder: Path, points: Sequence[Results]) -> None:
+def write_results(folder: Path, points: Sequence[Results], origin: Origin) -> None:
     """Complete a directory."""
-    write_arrays(folder / RECORD, flatten(tuple(results.record for results in points)))
-    for name, columns_of in _TABLES.items():
-        if name != "load.csv" or any(results.record.load.size for results in points):
+    records = flatten(tuple(results.record for results in points))
+    write_arrays(folder / RECORD, {**origin.arrays, **records})
+    for name, columns_of in export.TABLES.items():
+        if name != "load" or any(results.record.load.size for results in points):
             with (
-                replacing(folder / name) as part,
+                replacing(folder / f"{name}.csv") as part,
                 part.open("w", encoding="utf-8", newline="") as file,
             ):
                 export.write_csv(file, points, columns_of)
-    _write_json(folder / RESULTS, export.results_document(points, versions()))
+    document = export.results_document(points, versions())
+    _write_json(folder / RESULTS, {**document, "version": VERSION, "software": origin.software})
     shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
+
+
+def origin_of_results(folder: Path) -> Origin | None:
+    """The code behind a complete directory, unless release 1.0 completed it."""
+    with reading_arrays(folder / RECORD) as arrays:
+        return read_origin(arrays)
 
 
 def read_results(directory: str | PathLike[str]) -> list[Results]:
     """The results in a directory: one for each point of its sweep, or just one."""
     folder = Path(directory)
     require(is_complete(folder), f"{folder} has no {RESULTS}: no run has ended there")
-    points = _points(folder / RESULTS)
+    points = _contents(folder / RESULTS).points
     with reading_arrays(folder / RECORD) as arrays:
-        records = [
-            Record(*(arrays[f"{place}.{each.name}"] for each in fields(Record)))  # type: ignore[arg-type]
-            for place in range(len(points))
-        ]
+        records = [read_record(arrays, f"{place}.") for place in range(len(points))]
     return [
-        Results(point.experiment, point.lines, record)
+        Results(point.experiment, point.lines, record, point.facts)
         for point, record in zip(points, records, strict=True)
     ]
 
 
 def read_experiments(directory: str | PathLike[str]) -> list[Experiment]:
-    """The experiments that were begun in a directory, exactly as they were then."""
+    """The experiments that were begun in a directory, with the settings that they had then."""
     folder = Path(directory)
-    require((folder / PLAN).exists(), f"{folder} has no {PLAN}: no run was begun there")
-    points = _points(folder / PLAN)
+    if (plan := read_plan(folder)) is None:
+        raise InputError(f"{folder} has no {PLAN}: no run was begun there")
     with at(folder / PLAN):
-        return [restored(point.experiment, folder) for point in points]
+        stored = (point.experiment for point in plan.points)
+        upgraded = map(version1.upgrade, stored) if plan.version == 1 else stored
+        return [restore_experiment(description, folder) for description in upgraded]
