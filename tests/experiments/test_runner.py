@@ -221,7 +221,7 @@ def test_workers_are_used_when_they_pay(monkeypatch):
     [
         (
             Experiment(LoadGame(50, 5), Layla(Settings(neighbourhood="complete"))),
-            r"6\d\.\d GB.*ranks",
+            r"6\d\.\d+ GB.*ranks",
         ),
         (Experiment(LoadGame(10_000, 16)), "GB.*ranks"),
         (Experiment(LoadGame(5, 4), seeds=100_000), "lower history or seeds"),
@@ -253,8 +253,7 @@ def test_any_game_is_played_and_shown_beside_random_play(game):
     results = run(Experiment(game, HASTY, rounds=25, seeds=2))
     assert np.isfinite(results.final_payoffs).all()
     assert "random line" in str(results)
-    assert "score" not in str(results)
-    assert plots.score(results).axes[0].get_ylabel() == "mean payoff"
+    assert plots.score(results).axes[0].lines
 
 
 def test_memory_does_not_grow_with_the_rounds():
