@@ -24,7 +24,7 @@ LINE_STYLES: dict[str, LineStyleType] = {
     "fair": "-",
     "random": "--",
     "greedy": "-.",
-    "equilibrium": "-.",
+    "equilibrium": (0, (6, 2, 1, 2, 1, 2)),
 }
 _REFERENCE = "reference"
 _LABEL_GAP = 0.045

@@ -7,7 +7,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from layla_ref.experiments.results.measures import Measures
-from layla_ref.plots import runs
+from layla_ref.experiments.tournaments.standings import TournamentResults
+from layla_ref.plots import runs, tournaments
 from layla_ref.plots.canvas import save
 from layla_ref.plots.sweeps import sweep
 
@@ -29,6 +30,16 @@ def save_all(points: Sequence[Measures], folder: Path) -> None:
     _save_missing(
         {plot.__name__: partial(plot, results) for plot in suited if suited[plot]}, folder
     )
+
+
+def save_tournament(results: TournamentResults, folder: Path) -> None:
+    """Likewise for the directory of a tournament."""
+    plots = {
+        "tournament": lambda: tournaments.tournament(results),
+        "ranking": lambda: tournaments.ranking(results),
+        "evolution": lambda: tournaments.evolution(results.evolve()),
+    }
+    _save_missing(plots, folder)
 
 
 def _save_missing(plots: Mapping[str, Callable[[], Figure]], folder: Path) -> None:

@@ -12,14 +12,14 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from layla_ref.agent import Layer
 from layla_ref.arrays import Floats, Ints, ratio
 from layla_ref.errors import require
+from layla_ref.experiments.config.tables import point_text
 from layla_ref.experiments.results.measures import Measures
 from layla_ref.experiments.results.summary import (
     action_shares,
     group_text,
-    line_values,
-    point_text,
     span_text,
 )
+from layla_ref.games.lines import distinct_lines
 from layla_ref.plots.canvas import (
     GREY,
     Panels,
@@ -218,7 +218,7 @@ def _shared_lines(
     ends = np.append(starts[1:], max(each.experiment.rounds for each in points))
     lines = [[asdict(each.facts.lines_over(at, at)) for at in starts + 1] for each in points]
     shared = {}
-    for name in dict.fromkeys(name for stage in stages for name in line_values(stage.lines)):
+    for name in dict.fromkeys(name for stage in stages for name in distinct_lines(stage.lines)):
         first, *others = (
             scale(each, np.array([stage[name] for stage in some], np.float64))
             for each, some in zip(points, lines, strict=True)
@@ -249,9 +249,7 @@ def _time_panels(
     spread = f" A band holds the middle 80% of the {band}." * (over != "One seed.")
     set_title(column[0], _title(points, what), over + spread)
     column[-1].set_xlabel("round")
-    changes = {
-        int(str(one["round"])) for each in points for one in getattr(each.experiment, "changes", ())
-    }
+    changes = {one["round"] for each in points for one in each.experiment.changes}
     for axes, label in zip(column, labels, strict=True):
         axes.set(ylabel=label, xlim=(0, max(rounds, axes.get_xlim()[1])))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))

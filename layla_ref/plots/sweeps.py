@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 
 from layla_ref.arrays import Floats
 from layla_ref.errors import require
+from layla_ref.experiments.config.tables import point_text, value_text
 from layla_ref.experiments.results.measures import Measures
 from layla_ref.experiments.results.statistics import Estimate
-from layla_ref.experiments.results.summary import line_values, point_text, value_text
+from layla_ref.games.lines import distinct_lines
 from layla_ref.plots.canvas import (
     Panels,
     add_legend,
@@ -103,7 +104,7 @@ def _draw_curves(axes: Axes, points: Sequence[Measures], places: Floats, curves:
     # A line gets a stroke at each place where all the points agree on it.
     x, lines = np.unique(places), [asdict(each.lines) for each in points]
     strokes = {}
-    for name in dict.fromkeys(name for each in points for name in line_values(each.lines)):
+    for name in dict.fromkeys(name for each in points for name in distinct_lines(each.lines)):
         found = [{lines[point][name] for point in np.flatnonzero(places == at)} for at in x]
         levels = np.array([some.pop() if len(some) == 1 else None for some in found], np.float64)
         if (levels == levels[0]).all():

@@ -1,25 +1,25 @@
-"""Explanations and plots."""
+"""Explanations, and the command that gives them."""
 
 import json
 from dataclasses import replace
-from io import BytesIO
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from layla_ref import (
     Experiment,
     InputError,
-    LoadGame,
     TableGame,
     UniformRandom,
     explain,
+    explain_rounds,
     plots,
     run,
-    run_sweep,
 )
-from layla_ref.experiments.results.explanation import explanation_json
-from tests.experiments.support import HASTY
+from layla_ref.cli.main import app
+from layla_ref.experiments.results.explanation import Advice, explanation_json
+from tests.experiments.support import HASTY, written
 
 GAME = TableGame(np.random.default_rng(0).random((2, 3, 4, 3)))
 UNEQUAL = Experiment(GAME, [UniformRandom(), HASTY, HASTY], rounds=60, seeds=[3, 4])
@@ -70,28 +70,32 @@ def test_what_cannot_be_explained(number, seat, message):
         explain(UNEQUAL, number, seat=seat)
 
 
-def test_figure_3_has_each_agent_and_all_four_lines_and_takes_any_name():
-    results = run(Experiment(LoadGame(5, 4), UniformRandom(), rounds=10, seeds=2, name=r"$\bad$"))
-    figure = plots.cumulative(results)
-    ends = {line.get_label(): line.get_ydata()[-1] for line in figure.axes[0].lines}
-    assert ends["random, seat 4"] == pytest.approx(results.cumulative_payoffs[:, -1, 4].mean())
-    lines = [ends[f"{name} line"] for name in ("greedy", "random", "fair", "optimum")]
-    assert lines == pytest.approx([120, 349, 690, 792], abs=1)
-    figure.savefig(BytesIO(), format="raw", dpi=20)
-    with pytest.raises(InputError, match="only LAYLA"):
-        plots.layers(results)
+def test_one_replay_explains_many_rounds_as_many_replays_do():
+    many = explain_rounds(UNEQUAL, [50, 20, 35], seat=1)
+    alone = [explain(UNEQUAL, number, seat=1) for number in (20, 35, 50)]
+    assert list(map(explanation_json, many)) == list(map(explanation_json, alone))
+    with pytest.raises(InputError, match="1 to 1,000 rounds"):
+        explain_rounds(UNEQUAL, range(2, 10**12), seat=1)
 
 
-@pytest.mark.parametrize("values", [(3, 2), ("three", "two")])
-def test_a_sweep_is_drawn_against_its_values(values):
-    points = run_sweep(
-        [
-            Experiment(
-                LoadGame(players, 2), UniformRandom(), rounds=3, seeds=1, varied={"n": value}
-            )
-            for players, value in zip((3, 2), values, strict=True)
-        ]
+@pytest.mark.parametrize(
+    ("chances", "shown"), [((0.500004, 0.499996), "none: 2 are about"), ((0.4, 0.6), "1 (60.0%)")]
+)
+def test_a_reply_is_the_likeliest_only_if_it_clearly_is(choice, chances, shown):
+    advice = Advice(np.array([chances] * 3), np.zeros(3), np.ones(3, bool), np.zeros(3))
+    text = str(replace(choice, neighbours=[replace(choice.neighbours[0], advice=advice)]))
+    assert text.count(shown) == 3
+
+
+def test_the_command_replaces_a_plot_only_if_told_to(tmp_path):
+    file, plot = (
+        written(tmp_path, 'game = { kind = "chicken" }'),
+        written(tmp_path, "mine", "a.svg"),
     )
-    x, y = plots.sweep(points).axes[0].lines[0].get_data()
-    place = 3 if values[0] == 3 else 0
-    assert dict(zip(x, y, strict=True))[place] == points[0].summary.society.payoff.mean
+    arguments = ["explain", str(file), "--round", "9", "--every", "4", "--plot", str(plot)]
+    with pytest.raises(InputError, match="exists"):
+        CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert plot.read_text() == "mine"
+    document = json.loads(CliRunner().invoke(app, [*arguments, "--overwrite", "--json"]).stdout)
+    assert (document["round"], [each["round"] for each in document["earlier"]]) == (9, [5])
+    assert "<svg" in plot.read_text()

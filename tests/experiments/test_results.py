@@ -1,9 +1,6 @@
 """The record, its statistics and its files."""
 
-import json
-import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +9,6 @@ import pytest
 from layla_ref import (
     Constant,
     Experiment,
-    FunctionGame,
     InputError,
     LoadGame,
     Simulation,
@@ -24,12 +20,11 @@ from layla_ref import (
     run_sweep,
 )
 from layla_ref.experiments.config.description import describe
-from layla_ref.experiments.results.statistics import Estimate, estimate, fairness, lines_of
+from layla_ref.experiments.results.statistics import Estimate, fairness
 from layla_ref.formats.atomic import replacing
 from tests.experiments.support import GAME, HASTY, assert_same_play, written
 
 SMALL = Experiment(LoadGame(2, 2), [UniformRandom(), Constant(3)], rounds=10, seeds=2, history=4)
-VERSION_1 = Path(__file__).with_name("version1")
 
 
 def test_the_record_equals_a_plain_log_of_the_rounds():
@@ -60,25 +55,9 @@ def test_greedy_play_lands_on_the_greedy_line():
     assert (summary.society.score.mean, summary.fairness.mean, summary.decisions) == (0, 1, None)
 
 
-def test_the_interval_is_repeatable_and_near_the_normal_one():
-    values = np.random.default_rng(1).normal(5, 2, 200)
-    found, half = estimate(values), 1.96 * values.std() / 200**0.5
-    assert found == estimate(values[::-1])
-    assert (found.low, found.high) == pytest.approx(
-        (found.mean - half, found.mean + half), abs=0.02
-    )
-    assert estimate([3.0]) == Estimate(3.0, None, None)
-
-
 def test_fairness():
     shares = np.array([[2, 2, 2], [0, 0, 9], [1e-300, 2e-300, 3e-300], [0, 0, 0], [1, 1, -1]])
     np.testing.assert_allclose(fairness(shares), [1, 1 / 3, 6 / 7, 1, np.nan])
-
-
-def test_random_play_is_sampled_in_a_function_too_large_to_tabulate():
-    assert lines_of(FunctionGame((101,) * 3, lambda joint: joint)).random == pytest.approx(
-        50, abs=1
-    )
 
 
 def test_pandas_reads_the_tables_and_no_cell_is_a_formula(tmp_path):
@@ -115,15 +94,6 @@ def test_nothing_is_overwritten(tmp_path):
         run(SMALL, tmp_path)
 
 
-def test_results_of_python_code_are_not_taken_for_those_of_its_next_edit(tmp_path):
-    experiment = replace(SMALL, game=FunctionGame((4, 4), lambda joint: joint))
-    run(experiment, tmp_path)
-    with pytest.raises(InputError, match="may have changed"):
-        run(experiment, tmp_path)
-    with pytest.raises(InputError, match="differs in game"):
-        run(replace(SMALL, game=FunctionGame((4, 4), lambda joint: joint[::-1])), tmp_path)
-
-
 def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
     def fail():
         with replacing(file) as part:
@@ -136,46 +106,11 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["whole"]
 
 
-def test_newer_and_damaged_results_are_refused(tmp_path):
-    run(SMALL, tmp_path)
-    written(tmp_path, "PK", "record.npz")
-    with pytest.raises(InputError, match=r"record\.npz: the file is damaged"):
-        read_results(tmp_path)
-    written(tmp_path, json.dumps({"version": 2}), "results.json")
-    with pytest.raises(InputError, match=r"results\.json: this is version 2"):
-        read_results(tmp_path)
-
-
-def test_version_1_files_still_open_and_resume(tmp_path):
-    (stored,) = read_results(VERSION_1 / "complete")
-    shutil.copytree(VERSION_1 / "interrupted", tmp_path / "out")
-    assert_same_play(run(load(VERSION_1 / "study.toml"), tmp_path / "out"), stored)
-
-
-def test_a_version_1_checkpoint_of_every_learner_resumes(tmp_path, monkeypatch):
-    (stored,) = read_results(VERSION_1 / "learners" / "complete")
-    folder = shutil.copytree(VERSION_1 / "learners" / "interrupted", tmp_path / "out")
-    step, starts = Simulation.step, []
-    monkeypatch.setattr(Simulation, "step", lambda s: starts.append(s.rounds_played) or step(s))
-    assert_same_play(*run_sweep(read_experiments(folder), folder), stored)
-    assert starts == list(range(40, 60))
-
-
 def test_a_file_names_a_kind_only_while_the_name_is_true(tmp_path):
     greedy = load(written(tmp_path, GAME + '[[agents]]\nkind = "greedy"'))
     assert describe(greedy).agents == [{"kind": "greedy", "count": 3}]
     moved = replace(greedy, game=LoadGame(3, 4), seeds=np.arange(2))
     assert describe(moved).agents == [{"kind": "constant", "action": 3, "count": 3}]
-
-
-def test_a_setting_that_was_added_since_does_not_stop_a_run_from_resuming(tmp_path):
-    experiment = replace(load("load-2x2"), rounds=2, seeds=1)
-    first = run(experiment, tmp_path)
-    (tmp_path / "results.json").unlink()
-    plan = json.loads((tmp_path / "experiment.json").read_text())
-    del plan["points"][0]["experiment"]["agents"][0]["delta"]
-    written(tmp_path, json.dumps(plan), "experiment.json")
-    assert_same_play(run(experiment, tmp_path), first)
 
 
 @pytest.mark.parametrize(("rounds", "late"), [(9, True), (30, False)])

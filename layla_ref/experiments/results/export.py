@@ -11,15 +11,13 @@ from layla_ref.agent import Layer
 from layla_ref.arrays import Ints
 from layla_ref.batch.state import Leaf
 from layla_ref.errors import require
-from layla_ref.experiments.config.tables import matched
+from layla_ref.experiments.config.tables import matched, value_text
 from layla_ref.experiments.results.measures import Measures
-from layla_ref.experiments.results.summary import value_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 FORMAT = "layla-results"
-VERSION = 1
 
 Columns: TypeAlias = dict[str, Leaf]
 """Columns that broadcast to one shape, with runs first and a row for each element."""
@@ -28,10 +26,9 @@ TableName: TypeAlias = Literal["agents", "history", "actions", "load"]
 
 
 def results_document(points: Sequence[Measures], versions: dict[str, str]) -> dict[str, object]:
-    """The content of ``results.json``."""
+    """The content of ``results.json``, but for the version of its format."""
     return {
         "format": FORMAT,
-        "version": VERSION,
         "versions": versions,
         "rounds": max(results.experiment.rounds for results in points),
         "points": [
@@ -58,7 +55,7 @@ def results_document(points: Sequence[Measures], versions: dict[str, str]) -> di
 
 def agent_columns(results: Measures) -> Columns:
     """A row for each run and seat."""
-    record, description = results.record, results.experiment
+    record, description, below = results.record, results.experiment, results.below_greedy
     kinds, names = [], []
     for table, (name, seats) in zip(description.agents, description.groups, strict=True):
         kinds += [name if table["kind"] == "python" else table["kind"]] * len(seats)
@@ -69,11 +66,11 @@ def agent_columns(results: Measures) -> Columns:
         "final_payoff": results.final_payoffs,
         "total_payoff": record.payoff.sum(axis=1),
         **_by_layer("{}_decisions", record.decisions.sum(axis=1)),
-        **_by_layer("first_{}_decision", _or_none(record.first_decision)),
+        **_by_layer("first_{}_decision", _or_missing(record.first_decision)),
         "name": np.array(names, object),
         "whole_payoff": results.whole_payoffs,
-        "below_greedy": np.array(results.below_greedy),
-        "last_exploring_round": _or_none(record.exploring),
+        "below_greedy": np.array(np.nan if below is None else below),
+        "last_exploring_round": _or_missing(record.exploring),
     }
 
 
@@ -176,8 +173,8 @@ def _by_layer(name: str, values: Leaf) -> Columns:
     return {name.format(layer.name.lower()): values[..., layer] for layer in Layer}
 
 
-def _or_none(rounds: Ints) -> Leaf:
-    return np.where(rounds > 0, rounds, np.array(None))
+def _or_missing(rounds: Ints) -> Leaf:
+    return np.where(rounds > 0, rounds, np.array(np.nan, object))
 
 
 def _action_names(results: Measures, seat: Ints, action: Ints) -> Leaf:
@@ -185,11 +182,10 @@ def _action_names(results: Measures, seat: Ints, action: Ints) -> Leaf:
 
 
 def _cells(column: Leaf) -> list[object]:
-    if column.dtype.kind == "f":
-        column = np.where(np.isnan(column), np.array(None), column)
-    elif column.dtype.kind == "O":
-        return [_inert(cell) if isinstance(cell, str) else cell for cell in column]
-    return list(column.tolist())
+    cells: list[object] = np.where(column == column, column, np.array(None)).tolist()  # not NaN
+    if column.dtype == object:
+        return [_inert(cell) if isinstance(cell, str) else cell for cell in cells]
+    return cells
 
 
 def _inert(text: str) -> str:

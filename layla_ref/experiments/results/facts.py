@@ -1,18 +1,18 @@
 """What results keep of their game, so that they can be read without it."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, astuple, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from layla_ref.arrays import Ints
+from layla_ref.experiments.config.description import Description
 from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.experiments.results.statistics import lines_of
-from layla_ref.games.lines import ReferenceLines, greedy_actions
-
-if TYPE_CHECKING:
-    from layla_ref.experiments.config.description import Description
+from layla_ref.experiments.results.recorder import MAX_COUNTED_ACTIONS, final_rounds
+from layla_ref.games.labels import action_labels
+from layla_ref.games.lines import ReferenceLines, greedy_payoffs, reference_lines
+from layla_ref.games.normal_form import Game
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,37 @@ def _mean(values: Sequence[float | None], rounds: Ints) -> float | None:
 
 
 def game_facts(experiment: Experiment) -> GameFacts:
-    """Work out the facts of an experiment's game."""
-    game = experiment.game
-    joint = greedy_actions(game)
-    greedy = None if None in joint else game.payoffs(np.array(joint)).tolist()
-    labels = getattr(game, "action_labels", [])
-    return GameFacts([Stage(1, lines_of(game))], greedy, [list(each) for each in labels])
+    """Work out the facts of the games that an experiment plays."""
+    changed = {change.round: change.game for change in experiment.changes if change.game}
+    games = {1: experiment.game, **changed}
+    own = asdict(experiment.lines or ReferenceLines())
+    given = {name: float(line) for name, line in own.items() if line is not None}
+    stages = [
+        Stage(start, replace(reference_lines(game), **given)) for start, game in games.items()
+    ]
+    last = experiment.rounds
+    rounds = GameFacts(stages).rounds_in_stages(last - final_rounds(last) + 1, last)
+    players = len(experiment.kinds)
+    # A greedy line that the user gave stands for every seat.
+    by_stage = [
+        np.full(players, given.get("greedy", greedy_payoffs(game))) for game in games.values()
+    ]
+    greedy = [_mean(payoffs, rounds) for payoffs in zip(*by_stage, strict=True)]
+    known = [payoff for payoff in greedy if payoff is not None]
+    return GameFacts(stages, known or None, _action_names(list(games.values())))
 
 
-def version_1_facts(description: "Description", lines: ReferenceLines) -> GameFacts:
+def _action_names(games: list[Game]) -> list[list[str]]:
+    """An action that the games name differently gets all its names, as in "cooperate/stag"."""
+    if max(games[0].action_counts) > MAX_COUNTED_ACTIONS:
+        return []
+    return [
+        ["/".join(dict.fromkeys(names)) for names in zip(*seat, strict=True)]
+        for seat in zip(*map(action_labels, games), strict=True)
+    ]
+
+
+def version_1_facts(description: Description, lines: ReferenceLines) -> GameFacts:
     """As much as can be told from results that were stored without facts."""
     game, players = description.game, description.groups[-1][1].stop
     alike = game["kind"] == "load" and lines.greedy is not None

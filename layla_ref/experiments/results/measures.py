@@ -3,20 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from layla_ref.agent import Layer
 from layla_ref.arrays import Bools, Floats, Ints, ratio
 from layla_ref.errors import require
+from layla_ref.experiments.config.description import Description
 from layla_ref.experiments.results.facts import GameFacts, version_1_facts
 from layla_ref.experiments.results.recorder import Record, final_rounds, window_ends
 from layla_ref.experiments.results.statistics import Estimate, estimate, fairness
 from layla_ref.games.lines import ReferenceLines, cooperation_score
-
-if TYPE_CHECKING:
-    from layla_ref.experiments.config.description import Description
 
 _SHARE = (0.0, 1.0)
 
@@ -63,7 +60,7 @@ class Summary:
 class Measures:
     """The record of every run of an experiment, and the numbers that follow from it."""
 
-    experiment: "Description" = field(repr=False)
+    experiment: Description = field(repr=False)
     lines: ReferenceLines
     """The reference lines of the last third of the rounds."""
     record: Record = field(repr=False)

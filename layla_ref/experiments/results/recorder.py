@@ -10,7 +10,7 @@ from layla_ref.arrays import Floats, Ints
 from layla_ref.batch.state import Snapshot, flatten, unflatten
 from layla_ref.batch.team import ExploringTeam
 from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.games.load import LoadGame, accessed
+from layla_ref.games.protocols import load_function, resource_count
 from layla_ref.simulation import Round, SeatedTeam
 
 MAX_COUNTED_ACTIONS = 256
@@ -79,13 +79,12 @@ def empty_record(experiment: Experiment, runs: int) -> Record:
     """The record before the first round."""
     game, layers = experiment.game, len(Layer)
     players = len(game.action_counts)
-    resources = game.resources if isinstance(game, LoadGame) else 0
     shape = (runs, experiment.windows, players)
     return Record(
         payoff=np.zeros(shape),
         final_payoff=np.zeros((runs, players)),
         action=np.zeros(shape, np.int64),
-        load=np.zeros((runs, experiment.windows, resources), np.int64),
+        load=np.zeros((runs, experiment.windows, resource_count(game)), np.int64),
         utility_error=np.full(shape, np.nan),
         strategy_error=np.full(shape, np.nan),
         decisions=np.zeros((*shape, layers), np.int64),
@@ -121,6 +120,7 @@ class Recorder:
         self._record = empty_record(experiment, runs)
         self._rounds, self._windows = experiment.rounds, experiment.windows
         self._unscored = self._rounds - final_rounds(self._rounds)
+        self._loads = load_function(experiment.game)
         seats = self._record.exploring
         shape = (min(_BLOCK_ROUNDS, -(-_BLOCK_STEPS // seats.size)), *seats.shape)
         self._joint, self._sizes = np.zeros((2, *shape), np.int64)
@@ -185,8 +185,8 @@ class Recorder:
             return np.add.reduceat(values, starts).swapaxes(0, 1)
 
         joint, layer = self._joint[:filled], self._layer[:filled]
-        if resources := record.load.shape[-1]:
-            record.load[:, windows] += by_window(accessed(joint, resources)).sum(axis=-2)
+        if record.load.size:
+            record.load[:, windows] += by_window(self._loads(joint))
         _count_actions(record.action_counts, joint)
         _count_actions(record.final_action_counts, joint[numbers > self._unscored])
         if self._exploring.any():

@@ -14,7 +14,8 @@ from layla_ref.experiments.config.costs import MEMORY_GB, cost_of
 from layla_ref.experiments.config.experiment import Experiment
 from layla_ref.experiments.results.explanation import Advice, Explanation, Neighbour
 from layla_ref.experiments.results.measures import Measures
-from layla_ref.simulation import Round, Simulation
+from layla_ref.games.labels import action_labels
+from layla_ref.simulation import Round, Simulation, seat_holders
 from layla_ref.social.soccer_n import GroupTrace, SocialEngine
 
 MAX_EXPLAINED_ROUNDS = 1000
@@ -55,25 +56,25 @@ def explain_rounds(
         f"give the whole numbers of 1 to {MAX_EXPLAINED_ROUNDS:,} rounds to explain",
     )
     require(0 <= seat < len(experiment.kinds), f"the seats are 0 to {len(experiment.kinds) - 1}")
-    require(isinstance(experiment.kinds[seat], Layla), f"seat {seat} holds no LAYLA agent")
-    require(1 not in wanted, "in round 1 an agent has seen nothing yet, and plays at random")
+    for kind, place, rounds in seat_holders(experiment.kinds, experiment.changes):
+        if place == seat and any(number in rounds for number in wanted):
+            require(isinstance(kind, Layla), f"seat {seat} holds no LAYLA agent")
+            require(
+                rounds.start not in wanted,
+                f"in round {rounds.start} the agent has seen nothing yet, and plays at random",
+            )
     require(
-        min(wanted) > 1 and max(wanted) <= experiment.rounds,
+        min(wanted) >= 1 and max(wanted) <= experiment.rounds,
         f"the rounds are 1 to {experiment.rounds}",
     )
     require(recorded is None or seed in recorded.seeds, f"these results have no seed {seed}")
     cost_of(experiment, memory_gb)
-    simulation = Simulation(experiment.game, experiment.kinds, [seed], experiment.noise)
+    simulation = experiment.simulation([seed])
     known = {}
     if recorded is not None:
         actions = recorded.record.action[recorded.seeds.index(seed)]
         known = dict(zip(recorded.window_ends.tolist(), actions.tolist(), strict=True))
-    labels = [
-        list(map(str, names))
-        for names in getattr(
-            experiment.game, "action_labels", map(range, experiment.game.action_counts)
-        )
-    ]
+    labels = list(map(list, action_labels(experiment.game)))
     choices, explained = [], set(wanted)
     with one_thread():
         for number in range(1, max(wanted) + 1):
@@ -93,10 +94,8 @@ def _explanation(
 ) -> Explanation:
     seated = next(seated for seated in simulation.teams if seat in seated.seat)
     team, member = seated.team, seated.seat.tolist().index(seat)
-    if not isinstance(team, LaylaTeam):
-        raise InputError(f"seat {seat} holds no LAYLA agent in round {played.number}")
-    if team.trace is None:
-        raise InputError(f"the agent is new in round {played.number}, and plays at random")
+    assert isinstance(team, LaylaTeam)
+    assert team.trace is not None
     trace, control = team.trace, team.control.state
     neighbours = _neighbours(team, trace.proposal.groups, member)
     return Explanation(

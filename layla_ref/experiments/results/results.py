@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
 from layla_ref.batch.team import ExploringKind
 from layla_ref.experiments.config.description import Description
 from layla_ref.experiments.config.experiment import Experiment
@@ -13,6 +11,7 @@ from layla_ref.experiments.results.facts import game_facts
 from layla_ref.experiments.results.measures import Measures
 from layla_ref.experiments.results.recorder import Record, final_rounds
 from layla_ref.experiments.results.summary import summary_sheet, summary_text
+from layla_ref.simulation import seat_holders
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -45,11 +44,9 @@ class Results(Measures):
 
 def _with_schedules(record: Record, experiment: Experiment) -> Record:
     """Fill in the exploration of agents that follow a schedule, and do not report it in play."""
-    counts = experiment.game.action_counts
-    scheduled = [
-        min(kind.exploration_rounds(counts, seat), experiment.rounds)
-        if isinstance(kind, ExploringKind)
-        else 0
-        for seat, kind in enumerate(experiment.kinds)
-    ]
-    return replace(record, exploring=np.where(record.exploring > 0, record.exploring, scheduled))
+    exploring, counts = record.exploring.copy(), experiment.game.action_counts
+    for kind, seat, rounds in seat_holders(experiment.kinds, experiment.changes):
+        if isinstance(kind, ExploringKind) and (length := kind.exploration_rounds(counts, seat)):
+            last = min(rounds.start + length - 1, rounds.stop - 1, experiment.rounds)
+            exploring[record.exploring[:, seat] < rounds.start, seat] = last
+    return replace(record, exploring=exploring)

@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf, prod, sqrt
+from math import inf, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from layla_ref.arrays import Floats, ratio
 from layla_ref.formats.text import number_format
-from layla_ref.games.lines import ReferenceLines, reference_lines
-from layla_ref.games.normal_form import MAX_TABLE_PLAYERS, Game, TableGame, payoff_table
-
-_JOINT_ACTIONS_TRIED = 10_000
 
 
 @dataclass(frozen=True)
@@ -65,14 +61,3 @@ def fairness(payoffs: Floats) -> Floats:
     shares = ratio(payoffs, top, top > 0, otherwise=1)
     index = shares.mean(axis=-1) ** 2 / (shares**2).mean(axis=-1)
     return np.where((payoffs >= 0).all(axis=-1), index, np.nan)
-
-
-def lines_of(game: Game) -> ReferenceLines:
-    """A game's lines. A payoff function is tabulated if small, and else sampled for random play."""
-    lines, counts = reference_lines(game), game.action_counts
-    if lines.random is not None:
-        return lines
-    if prod(counts) <= _JOINT_ACTIONS_TRIED and len(counts) <= MAX_TABLE_PLAYERS:
-        return reference_lines(TableGame(payoff_table(game)))
-    joint = np.random.default_rng(0).integers(counts, size=(_JOINT_ACTIONS_TRIED, len(counts)))
-    return ReferenceLines(random=float(game.payoffs(joint).mean()))

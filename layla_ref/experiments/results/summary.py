@@ -1,31 +1,21 @@
 """Results as a table for people to read."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
 import numpy as np
 
-from layla_ref.experiments.config.tables import Table
+from layla_ref.experiments.config.tables import point_text
+from layla_ref.experiments.config.tables import value_text as value_text
 from layla_ref.experiments.results.measures import Group, Measures
 from layla_ref.experiments.results.recorder import final_rounds
 from layla_ref.formats.text import Sheet, number_format
 from layla_ref.formats.text import columns as columns
-from layla_ref.games.lines import ReferenceLines, cooperation_score
+from layla_ref.games.lines import cooperation_score, distinct_lines
 
 _MOST_ACTIONS = 4
 _MOST_GROUPS = 10
 _SCORE = "{:z.2f}".format
-
-
-def value_text(value: object) -> str:
-    """A value of a sweep."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def point_text(varied: Table) -> str:
-    """What sets a point of a sweep apart."""
-    return ", ".join(f"{key} = {value_text(value)}" for key, value in varied.items())
 
 
 def group_text(kind: str, seats: Sequence[int]) -> str:
@@ -34,14 +24,6 @@ def group_text(kind: str, seats: Sequence[int]) -> str:
         return f"{kind}, seat {seats[0]}"
     unbroken = len(seats) == seats[-1] - seats[0] + 1
     return f"{kind}, seats " + (f"{seats[0]}-{seats[-1]}" if unbroken else str(list(seats))[1:-1])
-
-
-def line_values(lines: ReferenceLines) -> dict[str, float]:
-    """The reference lines that a game has, from the lowest up. Greedy play is an equilibrium."""
-    values = {name: value for name, value in asdict(lines).items() if value is not None}
-    if values.get("equilibrium") == lines.greedy:
-        values.pop("equilibrium", None)
-    return dict(sorted(values.items(), key=lambda line: line[1]))
 
 
 def span_text(counts: Sequence[int], unit: str) -> str:
@@ -93,7 +75,7 @@ def exploring_text(results: Measures) -> str:
 
 def _payoff_format(results: Measures) -> Callable[[float], str]:
     """Digits for the lines, or without them for the range of the agents' payoffs."""
-    lines, final = list(line_values(results.lines).values()), results.final_payoffs
+    lines, final = list(distinct_lines(results.lines).values()), results.final_payoffs
     return number_format(lines if len(set(lines)) > 1 else [final.min(), final.max(), *lines])
 
 
@@ -116,7 +98,7 @@ def _agent_rows(results: Measures, number: Callable[[float], str]) -> Iterator[l
 
 def _line_rows(results: Measures, number: Callable[[float], str]) -> Iterator[list[str]]:
     whole = asdict(results.facts.lines_over(1, results.experiment.rounds))
-    for name, value in line_values(results.lines).items():
+    for name, value in sorted(distinct_lines(results.lines).items(), key=lambda line: line[1]):
         score = cooperation_score(value, results.lines)
         yield [
             f"{name} line",

@@ -1,0 +1,1 @@
+"""Tournaments: every entrant plays every other, and populations evolve by the payoffs."""
