@@ -1,15 +1,15 @@
-"""Gambit's ``.nfg`` format, in which the first player's action varies fastest."""
+"""Reads Gambit's ``.nfg`` format, in which the first player's action varies fastest."""
 
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from math import prod
 
 import numpy as np
 
 from layla_ref.arrays import Floats
 from layla_ref.errors import InputError, require
-from layla_ref.formats.numerals import parse_payoff, payoff_text, shown
+from layla_ref.formats.numerals import excerpt, parse_payoff
 from layla_ref.games.normal_form import (
     MAX_TABLE_PLAYERS,
     LabelledGame,
@@ -45,13 +45,13 @@ class _Reader:
         if match := self.accept(pattern):
             return match
         found = _NOT_SPACE.match(self.text, self.start)
-        raise InputError(f"expected {wanted}, not {shown(found[0]) if found else 'the end'}")
+        raise InputError(f"expected {wanted}, not {excerpt(found[0]) if found else 'the end'}")
 
     def names(self, of_what: str) -> list[str]:
         """Quoted texts up to a closing brace."""
         names = []
         while match := self.accept(_TEXT):
-            names.append(_unquoted(match))
+            names.append(_unquote(match))
         self.expect(_CLOSE, f"a quoted name of {of_what} or '}}'")
         return names
 
@@ -61,7 +61,7 @@ class _Reader:
         for word in _NOT_SPACE.finditer(self.text, self.end):
             self.start = word.start()
             if len(numbers) == count:
-                raise InputError(f"{shown(word[0])} follows all {count:,} {what} of this game")
+                raise InputError(f"{excerpt(word[0])} follows all {count:,} {what} of this game")
             numbers.append(parse(word[0]))
         require(len(numbers) == count, f"only {len(numbers):,} of this game's {count:,} {what}")
         return np.array(numbers)
@@ -81,17 +81,17 @@ def _game(reader: _Reader) -> LabelledGame:
     reader.expect(re.compile(r"(?i)NFG\b"), "the header 'NFG 1 R'")
     reader.expect(re.compile(r"1(?!\S)"), "format version 1")
     reader.expect(re.compile(r"(?i)[RD]\b"), "'R' or 'D'")
-    title = _unquoted(reader.expect(_TEXT, "a quoted title"))
+    title = _unquote(reader.expect(_TEXT, "a quoted title"))
     reader.expect(_OPEN, "'{' and the players' names")
     names = reader.names("a player")
     require(len(names) <= MAX_TABLE_PLAYERS, f"a table is limited to {MAX_TABLE_PLAYERS} players")
     counts, labels = _actions(reader, len(names))
-    comment = _unquoted(match) if (match := reader.accept(_TEXT)) else ""
+    comment = _unquote(match) if (match := reader.accept(_TEXT)) else ""
     if reader.accept(_OPEN):
         payoffs = _outcome_body(reader, counts)
     else:
         payoffs = reader.rest(prod(counts) * len(counts), "payoffs", parse_payoff)
-    table = _players_reversed(payoffs.reshape(*reversed(counts), -1))
+    table = reverse_players(payoffs.reshape(*reversed(counts), -1))
     return LabelledGame(table, title, names, labels, comment)
 
 
@@ -135,27 +135,14 @@ def _outcome_body(reader: _Reader, counts: tuple[int, ...]) -> Floats:
 
 def _whole_number(word: str, what: str) -> int:
     if not (word.isascii() and word.isdigit() and len(word) <= 18):
-        raise InputError(f"{what} is a whole number of at most 18 digits, not {shown(word)}")
+        raise InputError(f"{what} is a whole number of at most 18 digits, not {excerpt(word)}")
     return int(word)
 
 
-def _players_reversed(table: Floats) -> Floats:
+def reverse_players(table: Floats) -> Floats:
+    """A table with its axes of actions in the opposite order, as a file lists them."""
     return np.ascontiguousarray(np.moveaxis(table.T, 0, -1))
 
 
-def _unquoted(match: re.Match[str]) -> str:
+def _unquote(match: re.Match[str]) -> str:
     return re.sub(r'\\(["\\])', r"\1", match[1])
-
-
-def _quoted(*texts: str) -> str:
-    return " ".join('"' + re.sub(r'(["\\])', r"\\\1", text) + '"' for text in texts)
-
-
-def nfg_lines(game: LabelledGame) -> Iterator[str]:
-    """The lines of an ``.nfg`` file in payoff form, from which every float reads back exactly."""
-    yield f"NFG 1 R {_quoted(game.title)} {{ {_quoted(*game.player_names)} }}\n\n{{\n"
-    for labels in game.action_labels:
-        yield f"{{ {_quoted(*labels)} }}\n"
-    yield f"}}\n{_quoted(game.comment)}\n\n"
-    for payoffs in _players_reversed(game.table).reshape(-1, len(game.action_counts)):
-        yield " ".join(map(payoff_text, payoffs.tolist())) + "\n"

@@ -2,11 +2,25 @@
 
 from layla_ref.games.bertrand import Bertrand
 from layla_ref.games.cournot import Cournot
-from layla_ref.games.normal_form import LabelledGame
+from layla_ref.games.normal_form import TableGame
 from layla_ref.games.public_goods import PublicGoods
 
 
-def symmetric(reward: float, sucker: float, temptation: float, punishment: float) -> LabelledGame:
+class _TwoByTwo(TableGame):
+    """:clause:`CLASSIC-1`, with the usual names."""
+
+    def __init__(self, title: str, labels: tuple[str, str], *payoffs: float) -> None:
+        reward, sucker, temptation, punishment = payoffs
+        super().__init__(
+            [
+                [(reward, reward), (sucker, temptation)],
+                [(temptation, sucker), (punishment, punishment)],
+            ]
+        )
+        self.title, self.action_labels = title, (labels, labels)
+
+
+def symmetric(reward: float, sucker: float, temptation: float, punishment: float) -> TableGame:
     """The symmetric game in which action 0 cooperates and action 1 defects (:clause:`CLASSIC-1`).
 
     Args:
@@ -15,31 +29,22 @@ def symmetric(reward: float, sucker: float, temptation: float, punishment: float
         temptation: Its payoff if it alone defects.
         punishment: Its payoff if both defect.
     """
-    return _two_by_two("", ("cooperate", "defect"), reward, sucker, temptation, punishment)
+    return _TwoByTwo("", ("cooperate", "defect"), reward, sucker, temptation, punishment)
 
 
-def prisoners_dilemma() -> LabelledGame:
+def prisoners_dilemma() -> TableGame:
     """Defecting is dominant, yet both prefer mutual cooperation (:clause:`CLASSIC-1`)."""
-    return _two_by_two("Prisoner's Dilemma", ("cooperate", "defect"), 3, 0, 5, 1)
+    return _TwoByTwo("Prisoner's Dilemma", ("cooperate", "defect"), 3, 0, 5, 1)
 
 
-def stag_hunt() -> LabelledGame:
+def stag_hunt() -> TableGame:
     """Two equilibria, of which the better is the riskier (:clause:`CLASSIC-1`)."""
-    return _two_by_two("Stag hunt", ("stag", "hare"), 4, 0, 3, 2)
+    return _TwoByTwo("Stag hunt", ("stag", "hare"), 4, 0, 3, 2)
 
 
-def chicken() -> LabelledGame:
+def chicken() -> TableGame:
     """Each wants the other to give way, and neither giving way is worst (:clause:`CLASSIC-1`)."""
-    return _two_by_two("Chicken", ("swerve", "straight"), 3, 1, 4, 0)
-
-
-def _two_by_two(title: str, labels: tuple[str, str], *payoffs: float) -> LabelledGame:
-    reward, sucker, temptation, punishment = payoffs
-    table = [
-        [(reward, reward), (sucker, temptation)],
-        [(temptation, sucker), (punishment, punishment)],
-    ]
-    return LabelledGame(table, title, action_labels=[labels, labels])
+    return _TwoByTwo("Chicken", ("swerve", "straight"), 3, 1, 4, 0)
 
 
 def public_goods(players: int = 5, multiplier: float = 3.0, levels: int = 2) -> PublicGoods:

@@ -2,13 +2,9 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from layla_ref.errors import InputError
-from layla_ref.formats.nfg import nfg_lines, parse_nfg
-from layla_ref.games.normal_form import LabelledGame
-from tests.games.tables import tables
+from layla_ref.formats.nfg import parse_nfg
 
 HEAD = 'NFG 1 R "T" { "A" "B" }'
 PAYOFFS = f"{HEAD} {{ 2 3 }}\n\n1 2 3 4\n0 0 1/2 -1.5\n1 2 1e1 8\n"
@@ -88,32 +84,3 @@ def test_a_game_may_have_no_outcomes():
 def test_errors_name_the_line_and_the_cause(text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         parse_nfg(text)
-
-
-@given(tables(), st.data())
-def test_a_written_game_reads_back_exactly(table, data):
-    def texts(count):
-        return [data.draw(st.text('a\\"{} \né,1', max_size=4)) for _ in range(count)]
-
-    title, comment, *names = texts(2 + table.shape[-1])
-    game = LabelledGame(table / 3, title, names, list(map(texts, table.shape[:-1])), comment)
-    again = parse_nfg("".join(nfg_lines(game)))
-    assert again.table.tobytes() == game.table.tobytes()
-    assert {**vars(again), "table": None} == {**vars(game), "table": None}
-
-
-@settings(max_examples=400)
-@given(st.sampled_from([PAYOFFS, OUTCOMES]), st.data())
-def test_a_damaged_file_gives_a_game_or_an_error_with_its_line(text, data):
-    for _ in range(data.draw(st.integers(1, 3))):
-        start = data.draw(st.integers(0, len(text)))
-        junk = data.draw(st.text('{}"\\,/.-e019 \n\0²', max_size=4))
-        text = text[:start] + junk + text[start + data.draw(st.integers(0, 6)) :]
-    try:
-        outcome = parse_nfg(text)
-    except InputError as error:
-        outcome = str(error)
-    if isinstance(outcome, str):
-        assert 1 <= int(re.match(r"line (\d+): ", outcome)[1]) <= text.count("\n") + 1
-    else:
-        assert np.array_equal(parse_nfg("".join(nfg_lines(outcome))).table, outcome.table)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from layla_ref.errors import InputError
-from layla_ref.formats.numerals import parse_payoff, payoff_text, shown
+from layla_ref.formats.numerals import excerpt, parse_payoff, payoff_text
 
 
 @pytest.mark.parametrize(
@@ -48,4 +48,4 @@ def test_every_payoff_reads_back_exactly(payoff):
 
 
 def test_quoted_text_is_short_and_cannot_steer_a_terminal():
-    assert shown("\x1b[2J" + "x" * 99) == "'\\x1b[2J" + "x" * 33 + "...'"
+    assert excerpt("\x1b[2J" + "x" * 99) == "'\\x1b[2J" + "x" * 33 + "...'"

@@ -1,20 +1,41 @@
 """``layla analyse``."""
 
 import json
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from layla_ref.settings import Settings
 
+if TYPE_CHECKING:
+    from layla_ref.games.normal_form import Game
+
+GameArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="PRESET|FILE", help="A preset, an experiment file, or a .nfg or .csv game."
+    ),
+]
+PayoffsOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="zero-sum|symmetric|common",
+        help="For a CSV grid with one number in each cell: how the column player is paid.",
+    ),
+]
+
+
+def game_of(source: str, payoffs: str | None) -> "Game":
+    """The game that a command's argument names."""
+    from layla_ref.experiments.config.loading import load_game
+    from layla_ref.formats.files import read_game
+
+    return load_game(source) if payoffs is None else read_game(source, payoffs)
+
 
 def analyse(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="PRESET|FILE", help="A preset, an experiment file, or a .nfg or .csv game."
-        ),
-    ],
+    source: GameArgument,
+    payoffs: PayoffsOption = None,
     optimism: Annotated[
         float, typer.Option(metavar="X", help="The weight of the best gain against the worst.")
     ] = Settings.optimism,
@@ -26,13 +47,12 @@ def analyse(
     Examples:
       layla analyse load-5x4
       layla analyse game.nfg --json
-      layla analyse game.csv --optimism 0.5
+      layla analyse grid.csv --payoffs zero-sum
     """
     from layla_ref.analysis import findings as analysis
     from layla_ref.analysis import result
-    from layla_ref.experiments.config.loading import load_game
 
-    found = analysis.analyse(load_game(source), optimism)
+    found = analysis.analyse(game_of(source, payoffs), optimism)
     typer.echo(json.dumps(result.as_json(found)) if as_json else str(found))
 
 

@@ -1,6 +1,7 @@
 """The ``[game]`` table: from a file to a game, and back."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from hashlib import sha256
 from inspect import signature
 from pathlib import Path
@@ -11,6 +12,7 @@ from pydantic import JsonValue
 from layla_ref.arrays import Floats
 from layla_ref.errors import InputError, require
 from layla_ref.experiments.config.tables import Table, built, checked, matched, split
+from layla_ref.formats.csv_grid import GridPayoffs
 from layla_ref.formats.files import read_game
 from layla_ref.games import classic
 from layla_ref.games.bertrand import Bertrand
@@ -23,14 +25,19 @@ from layla_ref.games.public_goods import PublicGoods
 _PROBES = 64
 
 
-def game_file(path: str) -> Path:
+@dataclass(frozen=True)
+class GameFile:
+    """A game in a file."""
+
+    path: str
     """A .nfg or .csv file, relative to the experiment file."""
-    return Path(path)
+    payoffs: GridPayoffs | None = None
+    """For a grid with one number in each cell, how the column player is paid."""
 
 
-GAME_KINDS: dict[str, Callable[..., Game | Path]] = {
+GAME_KINDS: dict[str, Callable[..., Game | GameFile]] = {
     "load": LoadGame,
-    "file": game_file,
+    "file": GameFile,
     "prisoners_dilemma": classic.prisoners_dilemma,
     "stag_hunt": classic.stag_hunt,
     "chicken": classic.chicken,
@@ -61,7 +68,8 @@ def game_from(table: Table, folder: Path) -> Game:
     builder = GAME_KINDS[matched(kind, GAME_KINDS, "kind")]
     arguments = checked(rest, builder, cheap_talk_signals)
     game = built(builder, arguments)
-    game = read_game(folder / game) if isinstance(game, Path) else game
+    if isinstance(game, GameFile):
+        game = read_game(folder / game.path, game.payoffs)
     return _with_talk(game, built(cheap_talk_signals, arguments))
 
 

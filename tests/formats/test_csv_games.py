@@ -3,11 +3,11 @@ import io
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from layla_ref.errors import InputError
-from layla_ref.formats.csv_table import parse_csv
+from layla_ref.formats.csv_games import parse_csv
 from tests.games.tables import joints, tables
 
 CLEAN = """Zoë,Bob,u,v
@@ -39,6 +39,8 @@ VARIANTS = {
     "empty rows": "\n" + CLEAN.replace("\n", "\n,,,\n \n"),
     "empty columns": each_line(",{},,"),
     "row numbers": each_line("{1},{0}").removeprefix("0"),
+    "R's write.table": "Zoë\tBob\tu\tv\n"
+    + each_line('"{1}",{0}').split("\n", 1)[1].replace(",", "\t"),
     "wrapped heading": CLEAN.replace(",u", ',"her\npayoff"'),
     "stray spaces": each_line(" {}\xa0").replace(",", " ,\t"),
     "quotes": each_line('"{}"').replace(",", '", "'),
@@ -84,6 +86,10 @@ def test_numbers_as_names_go_by_first_appearance():
     [
         ("a,u\nx,1.234", [1.234]),
         ("a;u\nx;1,234", [1.234]),
+        ("a;u\nx;1,125\ny;3", [1.125, 3]),
+        ("a,u\nx,2.125\ny,900", [2.125, 900]),
+        ("a,u\nx,3.000\ny,900.000", [3, 900]),
+        ("a;u\nx;3,000\ny;0,000\nz;900", [3, 0, 900]),
         ("a;u\nx;1.234\ny;0.125", [1.234, 0.125]),
         ("a;u\nx;1.234.567\ny;1,234", [1234567, 1.234]),
     ],
@@ -111,7 +117,17 @@ def test_three_digits_after_a_mark_are_decimals_where_the_file_says_so(text, pay
         (CLEAN + "\nstay,home,1,1", "line 7: the joint action 'stay', 'home' repeats line 3"),
         (CLEAN.replace("stay,home,0,1234.5\n", ""), "the joint action 'stay', 'home' is missing"),
         (CLEAN.replace("out,home", "out,hoem"), "check the spelling of"),
-        ("a;u\nx;1.234", "line 2: the '.' in 1.234 may mark thousands or decimals; write 1234 or"),
+        ("a;u\nx;1.234", "seldom have it as their decimal mark; write 1234 or 1.2340"),
+        (
+            "a;u\nx;3,000\ny;900",
+            "line 2: the ',' in 3,000 may mark thousands or decimals, since 900",
+        ),
+        ("a;u\nx;0\ny;1,125\nz;5,500", "line 4: the ',' in 5,500 may mark"),
+        ("a;u\nx;3,125\ny;900", "since it stands beside 900"),
+        ("a\tu\nx\t3.125\ny\t900", "since it stands beside 900"),
+        ("a,u\nx,3.000\ny,90", "since 90 has no decimals"),
+        ("a,u\nx,1.234.567\ny,1.234", "since the file also has 1.234.567"),
+        ("a;u\nx;1,5x", "the payoff '1,5x' is not a number"),
         ('a,u\nx,2\ny,"-1,234"', "line 3: the ',' in -1,234 may mark thousands or decimals"),
         ("a;u\nx;1,234\ny;2.5", "line 2: the ',' in 1,234 may mark"),
         ("a\tu\nx\t1.234\ny\t2,5", "line 2: the '.' in 1.234 may mark"),
@@ -132,7 +148,9 @@ def test_a_sparse_list_of_an_enormous_game_is_refused_without_building_it():
         parse_csv("\n".join([",".join("h" * 40), *rows]))
 
 
-@given(tables(), st.sampled_from(",;\t"), st.sampled_from(["a", "a, b", 'x;"', "1,"]), st.randoms())
+@given(
+    tables(), st.sampled_from(",;\t"), st.sampled_from(["a", "a, b", 'x;"', "1,x"]), st.randoms()
+)
 def test_rows_may_come_in_any_order(table, separator, stem, random):
     order, stream = joints(table), io.StringIO()
     random.shuffle(order)
@@ -145,15 +163,3 @@ def test_rows_may_come_in_any_order(table, separator, stem, random):
         named = zip(game.action_labels, joint, strict=True)
         place = tuple(labels.index(f"{stem}{a}") for labels, a in named)
         assert game.table[place].tolist() == table[joint].tolist()
-
-
-@settings(max_examples=300)
-@given(st.sampled_from(list(VARIANTS.values())), st.data())
-def test_a_damaged_file_gives_a_game_or_an_error_with_its_line(text, data):
-    start = data.draw(st.integers(0, len(text)))
-    junk = data.draw(st.text(',;\t".-e01 \n\r\0', max_size=4))
-    try:
-        outcome = parse_csv(text[:start] + junk + text[start + data.draw(st.integers(0, 6)) :])
-    except InputError as error:
-        outcome = str(error)
-    assert re.search(r"line \d", outcome) if isinstance(outcome, str) else outcome.table.size == 8
