@@ -24,6 +24,7 @@ GridPayoffs: TypeAlias = Literal["zero-sum", "symmetric", "common"]
 """How the second player's payoffs follow from a grid that holds only the first player's."""
 
 _SAMPLE = 50
+_SUMMARY = re.compile(r"(?i)((grand|row|column) )?(total|sum|mean|average|avg)s?:?")
 _DECLARE = (
     "say how the column player is paid with --payoffs zero-sum, symmetric or common "
     '(payoffs = "zero-sum" under [game] in an experiment file, or payoffs="zero-sum" in read_game)'
@@ -62,19 +63,14 @@ def grid_game(table: CsvTable, payoffs: str | None) -> LabelledGame:
         f"line {table.header_line}: expected a header, then rows that start with an action's "
         "name; in a grid, leave the cell above those names empty",
     )
-    first: dict[str, int] = {}
-    for name, line in zip(rows, table.lines.tolist(), strict=True):
-        if first.setdefault(name, line) != line:
-            raise InputError(
-                f"line {line}: {excerpt(name)} repeats line {first[name]}, but a grid has one "
-                "row for each action"
-            )
+    _check_labels(rows, table.lines.tolist(), columns)
+    _check_labels(columns, [table.header_line] * len(columns), rows)
     cells = table.body[:, 1:]
     if cells.shape[1] > len(columns):
         cells = cells[:, ::2] + table.separator + cells[:, 1::2]
     flat: list[str] = cells.ravel().tolist()
     lines = np.repeat(table.lines, len(columns))
-    both = _pairs(table, flat, lines) if payoffs is None else _singles(table, flat, lines)
+    both = _read_pairs(table, flat, lines) if payoffs is None else _read_singles(table, flat, lines)
     matrix = both.reshape(len(rows), len(columns), -1)
     if payoffs is not None:
         if payoffs == "symmetric":
@@ -99,7 +95,21 @@ def _has_labels(corner: str, rows: list[str], columns: list[str]) -> bool:
     return not is_payoff_cell(corner) and numeric[0] == numeric[1]
 
 
-def _pairs(table: CsvTable, cells: list[str], lines: Ints) -> Floats:
+def _check_labels(labels: list[str], lines: list[int], across: list[str]) -> None:
+    """Refuse what is no action along one edge: a repeated name, or a sum at the end."""
+    seen = set()
+    for label, line in zip(labels, lines, strict=True):
+        if label in seen:
+            raise InputError(f"line {line}: {excerpt(label)} comes twice along an edge of the grid")
+        seen.add(label)
+    require(
+        labels[-1] in across or not _SUMMARY.fullmatch(labels[-1]),
+        f"line {lines[-1]}: {excerpt(labels[-1])} looks like a summary of the grid; remove it, "
+        "or give the action another name",
+    )
+
+
+def _read_pairs(table: CsvTable, cells: list[str], lines: Ints) -> Floats:
     pairs = list(map(split_pair, cells))
     if None in pairs:
         place = pairs.index(None)
@@ -120,7 +130,7 @@ def _pairs(table: CsvTable, cells: list[str], lines: Ints) -> Floats:
     return read_payoffs(numbers, between, lambda place: lines[place // 2])
 
 
-def _singles(table: CsvTable, cells: list[str], lines: Ints) -> Floats:
+def _read_singles(table: CsvTable, cells: list[str], lines: Ints) -> Floats:
     require(
         not all(_is_surely_pair(cell, table.separator) for cell in cells),
         f"line {lines[0]}: {excerpt(cells[0])} already gives both payoffs; leave out 'payoffs'",

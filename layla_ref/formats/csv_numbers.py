@@ -107,7 +107,7 @@ def _doubt(text: str, mark: str, separator: str) -> tuple[str, str] | None:
             f"files with {separator!r} between payoffs seldom have it as their decimal mark",
         )
     # Whatever pads 3 to 3,000 would pad 900 too.
-    if (padded := find(rf"{_LEAD}[{mark}]\d\d0")) and (whole := find(rf"{_SIGN}\d++")):
+    if (padded := find(rf"{_LEAD}[{mark}]\d\d0")) and (whole := find(rf"{_LEAD}\d*+") or find("0")):
         return padded, f"{whole:.40} has no decimals"
     if separator != "," and (whole := find(rf"{_SIGN}\d{{3}}")):
         return cell, f"it stands beside {whole}"

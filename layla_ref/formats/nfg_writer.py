@@ -37,9 +37,15 @@ def _safe_text(text: str) -> str:
 
 def _safe_labels(labels: Sequence[str]) -> list[str]:
     """Printable ASCII with single spaces. Labels that differed still do."""
+    # Gambit numbers the items from 1 and then renames them in turn, refusing a name in use.
+    number = {str(place): place for place in range(1, len(labels) + 1)}
     taken, safe = set(labels), {}
-    for label in dict.fromkeys(labels):
+    for place, label in enumerate(labels, 1):
+        if label in safe:
+            continue
         stem = " ".join(_safe_text(label).split())
+        if number.get(stem, 0) > place:
+            stem += "."
         new, copy = stem, 1
         while new != label and new in taken:
             copy += 1

@@ -1,0 +1,1 @@
+"""Other people's code: users' own classes, payoff arrays and PettingZoo."""

@@ -10,7 +10,9 @@ from layla_ref.games.normal_form import TableGame, check_table_size
 def from_arrays(*payoffs: ArrayLike) -> TableGame:
     """The game in which player ``i`` gets ``payoffs[i][a1, ..., an]``.
 
-    As in Nashpy, one matrix alone is a zero-sum game, seen by the row player.
+    Args:
+        payoffs: An array for each of the ``n`` players, all of shape ``(m1, ..., mn)``. As in
+            Nashpy, one matrix alone is a zero-sum game, seen by the row player.
     """
     try:
         arrays = [np.asarray(array, dtype=np.float64) for array in payoffs]

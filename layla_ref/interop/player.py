@@ -19,6 +19,12 @@ class Player:
     """Plays just as this seat would in a :class:`~layla_ref.simulation.Simulation` of this seed.
 
     Call :meth:`act` and :meth:`observe` in turn.
+
+    Args:
+        kind: A kind of agent, such as ``Layla()``.
+        action_counts: The number of actions of every player.
+        seat: This player's place in a joint action, from 0.
+        seed: Decides all its random choices.
     """
 
     def __init__(

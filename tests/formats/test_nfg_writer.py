@@ -48,6 +48,11 @@ def test_names_that_gambit_refuses_are_respelt_and_reported(tmp_path):
     assert again.action_labels == (("cafe_2", "cafe", "go out", "U+4E2D", "a/"),)
 
 
+def test_a_label_is_not_the_number_that_gambit_first_gives_to_a_later_action():
+    game = LabelledGame([[0]] * 4, action_labels=[["2", "4", "3", "1"]])
+    assert gambit_names(game)[1] == {"2": "2.", "4": "4."}
+
+
 def test_a_backslash_is_written_once(tmp_path):
     assert written(tmp_path, LabelledGame([[0]], r"C:\games\new")).startswith(
         r'NFG 1 R "C:\games\new"'

@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+import supersuit
 from gymnasium.spaces import Box, Discrete
 from pettingzoo.classic.rps import rps
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
@@ -25,9 +26,56 @@ BOTH_ZERO = {"player_0": Constant(0), "player_1": Constant(0)}
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("game", [prisoners_dilemma(), LoadGame(12, 5), UNEVEN])
-def test_games_pass_pettingzoos_own_tests(game):
-    parallel_api_test(GameEnv(game), num_cycles=10)
-    parallel_seed_test(lambda: GameEnv(game, max_cycles=10))
+@pytest.mark.parametrize("observation", ["joint", "multi_discrete", "one_hot"])
+def test_games_pass_pettingzoos_own_tests(game, observation):
+    parallel_api_test(GameEnv(game, observation=observation), num_cycles=10)
+    parallel_seed_test(lambda: GameEnv(game, max_cycles=10, observation=observation))
+
+
+@pytest.mark.parametrize("options", [{}, {"observation": "one_hot"}])
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda env: supersuit.frame_stack_v1(env, 3),
+        lambda env: supersuit.dtype_v0(env, np.float32),
+        supersuit.agent_indicator_v0,
+        supersuit.flatten_v0,
+        supersuit.pad_observations_v0,
+        supersuit.pad_action_space_v0,
+    ],
+)
+def test_supersuit_s_wrappers_give_observations_within_their_spaces(wrap, options):
+    env = wrap(GameEnv(UNEVEN, **options))
+    first, _ = env.reset()
+    later, rewards, *_ = env.step({"player_0": 2, "player_1": 0, "player_2": 1})
+    assert list(rewards.values()) == [2, -1.5, 2]
+    for name in env.agents:
+        assert env.observation_space(name).contains(first[name])
+        assert env.observation_space(name).contains(later[name])
+
+
+def test_one_hot_observations_become_a_vector_environment():
+    env = supersuit.pettingzoo_env_to_vec_env_v1(
+        GameEnv(prisoners_dilemma(), observation="one_hot")
+    )
+    assert env.reset()[0].tolist() == [[0, 0, 0, 0]] * 2
+    assert env.step(np.array([1, 0]))[0].tolist() == [[0, 1, 1, 0]] * 2
+
+
+@pytest.mark.parametrize("mode", [None, "ansi", "human"])
+def test_a_round_renders_as_text(mode, capsys):
+    env = GameEnv(prisoners_dilemma(), render_mode=mode)
+    env.reset()
+    assert (env.render() or capsys.readouterr().out).strip() == "No round has been played."
+    env.step({"player_0": 1, "player_1": 0})
+    text = capsys.readouterr().out if mode == "human" else env.render()
+    assert " ".join(text.split()) == "round 1 action payoff player_0 defect 5 player_1 cooperate 0"
+
+
+@pytest.mark.parametrize("options", [{"observation": "pixels"}, {"render_mode": "rgb_array"}])
+def test_an_unknown_option_is_refused(options):
+    with pytest.raises(InputError, match="must be"):
+        GameEnv(UNEVEN, **options)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

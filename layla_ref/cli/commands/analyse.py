@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from layla_ref.settings import Settings
-
 if TYPE_CHECKING:
     from layla_ref.games.normal_form import Game
 
@@ -37,8 +35,12 @@ def analyse(
     source: GameArgument,
     payoffs: PayoffsOption = None,
     optimism: Annotated[
-        float, typer.Option(metavar="X", help="The weight of the best gain against the worst.")
-    ] = Settings.optimism,
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="The weight of the best gain against the worst; by default a LAYLA agent's.",
+        ),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
     """Find a game's equilibria, dominant actions, Pareto optima, OPT, lines and gain models.
@@ -51,8 +53,11 @@ def analyse(
     """
     from layla_ref.analysis import findings as analysis
     from layla_ref.analysis import result
+    from layla_ref.settings import Settings
 
-    found = analysis.analyse(game_of(source, payoffs), optimism)
+    found = analysis.analyse(
+        game_of(source, payoffs), Settings.optimism if optimism is None else optimism
+    )
     typer.echo(json.dumps(result.as_json(found)) if as_json else str(found))
 
 
