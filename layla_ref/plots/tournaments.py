@@ -53,13 +53,15 @@ def tournament(
     rows, columns = -(-len(pairs) // 3), min(len(pairs), 3)
     figure, grid = panels(ax, rows, columns, size=(3 + 3.5 * columns, 0.6 + 4 * rows))
     for axes, (first, second) in zip(grid, pairs, strict=True):
+        if ax is None:
+            axes.sharey(grid[0])
         sides = zip(*results.mixtures(first, second, last_third), strict=True)
-        for entrant, side in zip((first, second), sides, strict=True):
+        for entrant, side, style in zip((first, second), sides, ("o-", "x--"), strict=True):
             counts = [count for count, payoff in enumerate(side) if payoff]
             means, bars = _means_and_bars([payoff for payoff in side if payoff])
             color = f"C{results.entrants.index(entrant)}" if pair is None else None
             axes.errorbar(
-                counts, means, bars, fmt="o-", ms=4, capsize=2, color=color, label=plain(entrant)
+                counts, means, bars, fmt=style, ms=6, capsize=2, color=color, label=plain(entrant)
             )
         axes.set(xlabel=plain(f"k: players that are {first}"), ylabel=_PAYOFF)
         axes.locator_params(axis="x", integer=True)

@@ -210,7 +210,7 @@ class TournamentResults:
             "Mean payoff per round against all entrants"
             + ("." if len(first.seeds) == 1 else ", with 95% intervals over seeds."),
         ]
-        ranks = [["rank", "entrant", "whole run", "last third", "rank then"]]
+        ranks = [["rank", "entrant", "whole run", "last third", "rank in the last third"]]
         for name, mean in whole.items():
             then = final[name]
             ranks.append(
