@@ -16,6 +16,7 @@ from layla_ref.experiments.config.tables import point_text
 from layla_ref.experiments.results.measures import Measures
 from layla_ref.experiments.results.summary import (
     action_shares,
+    change_text,
     group_text,
     span_text,
 )
@@ -38,6 +39,7 @@ Overlay: TypeAlias = Measures | Sequence[Measures]
 
 _MOST_SEATS = 10
 _MOST_ACTIONS = 16
+_MOST_NAMED_CHANGES = 20
 
 
 def cumulative(results: Overlay, *, ax: Axes | None = None) -> Figure:
@@ -196,7 +198,7 @@ def _middles(results: Measures) -> Floats:
     return results.window_ends - (results.window_lengths - 1) / 2
 
 
-def _groups(points: list[Measures]) -> Iterator[tuple[Measures, str, range]]:
+def _groups(points: list[Measures]) -> Iterator[tuple[Measures, str, Sequence[int]]]:
     """The results, the label and the seats of each curve."""
     names = [point_text(each.experiment.varied) or each.experiment.name for each in points]
     labels = [group_text(*group) for each in points for group in each.experiment.groups]
@@ -205,8 +207,9 @@ def _groups(points: list[Measures]) -> Iterator[tuple[Measures, str, range]]:
     elif len(set(names)) < len(names):
         names = [f"{name} ({place + 1})" for place, name in enumerate(names)]
     for each, name in zip(points, names, strict=True):
-        for kind, seats in each.experiment.groups:
-            yield each, (name and f"{name}: ") + group_text(kind, seats), seats
+        groups: dict[str, Sequence[int]] = {group_text(*one): one[1] for one in each.experiment.groups}
+        for label, seats in (groups if len(groups) <= _MOST_SEATS else each.seats_by_name).items():
+            yield each, (name and f"{name}: ") + label, seats
 
 
 def _shared_lines(
@@ -218,7 +221,7 @@ def _shared_lines(
     ends = np.append(starts[1:], max(each.experiment.rounds for each in points))
     lines = [[asdict(each.facts.lines_over(at, at)) for at in starts + 1] for each in points]
     shared = {}
-    for name in dict.fromkeys(name for stage in stages for name in distinct_lines(stage.lines)):
+    for name in dict.fromkeys(name for each in points for name in distinct_lines(each.lines)):
         first, *others = (
             scale(each, np.array([stage[name] for stage in some], np.float64))
             for each, some in zip(points, lines, strict=True)
@@ -249,14 +252,15 @@ def _time_panels(
     spread = f" A band holds the middle 80% of the {band}." * (over != "One seed.")
     set_title(column[0], _title(points, what), over + spread)
     column[-1].set_xlabel("round")
-    changes = {one["round"] for each in points for one in each.experiment.changes}
+    changes = {one["round"]: change_text(one) for each in points for one in each.experiment.changes}
     for axes, label in zip(column, labels, strict=True):
         axes.set(ylabel=label, xlim=(0, max(rounds, axes.get_xlim()[1])))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-        for number in sorted(changes):
-            mark = axes.axvline(number - 0.5, color="0.55", linewidth=1, zorder=1)
-            if number == min(changes) and axes is column[0]:
-                mark.set_label("change")
+        for number, text in changes.items():
+            axes.axvline(number - 0.5, color="0.6", linewidth=1, zorder=1, label="_change")
+            if axes is column[0] and len(changes) <= _MOST_NAMED_CHANGES:
+                place = (number, 0), (3, 4), axes.get_xaxis_transform(), "offset points"
+                axes.annotate(text, *place, color=GREY, size=8, rotation=90, va="bottom")
     explorers = points[0].record.exploring[points[0].record.exploring > 0]
     if len(points) == 1 and explorers.size and not changes and ax is None:
         for axes in column:

@@ -62,10 +62,7 @@ def sweep(points: Sequence[Measures], key: str | None = None, *, ax: Panels = No
 
 def _curves(points: Sequence[Measures], key: str) -> dict[str, Curves]:
     """The curves of each panel."""
-    seats: list[dict[str, list[int]]] = [{} for _ in points]
-    for by_kind, results in zip(seats, points, strict=True):
-        for kind, some in results.experiment.groups:
-            by_kind.setdefault(kind, []).extend(some)
+    seats = [results.seats_by_name for results in points]
     kinds = {kind for by_kind in seats for kind in by_kind}
     pooled = len(kinds) > _MOST_PANELS or max(map(len, seats)) == 1 < len(kinds)
     found: dict[str, Curves] = {}

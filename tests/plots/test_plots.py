@@ -71,7 +71,7 @@ def test_lines_on_which_overlaid_results_differ_are_left_out():
 def test_a_change_is_marked_and_bends_the_lines():
     change = layla.Change(5, game=layla.symmetric(6, 0, 9, 2))
     drawn = curves(plots.cumulative(run(replace(SMALL, changes=[change]))))
-    assert drawn["change"].get_xdata()[0] == 4.5
+    assert drawn["_change"].get_xdata()[0] == 4.5
     assert drawn["optimum line"].get_xydata().tolist() == [[0, 0], [4, 12], [10, 48]]
 
 

@@ -154,6 +154,14 @@ class Measures:
         """Whether any agent was."""
         return bool(self.still_exploring.any())
 
+    @property
+    def seats_by_name(self) -> dict[str, list[int]]:
+        """The seats of the agents of each name, which by default is that of their kind."""
+        seats: dict[str, list[int]] = {}
+        for name, some in self.experiment.groups:
+            seats.setdefault(name, []).extend(some)
+        return seats
+
     def action_name(self, seat: int, action: int) -> str:
         """The name of a seat's action, which is its number if the game gives it no other."""
         names = self.facts.action_names

@@ -1,6 +1,6 @@
 """Results as a table for people to read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -15,6 +15,12 @@ from layla_ref.games.lines import cooperation_score, distinct_lines
 
 _MOST_ACTIONS = 4
 _MOST_GROUPS = 10
+_CHANGES = {
+    "game": "new game",
+    "noise": "new noise",
+    "agents": "new agent",
+    "actions": "forced action",
+}
 _SCORE = "{:z.2f}".format
 
 
@@ -24,6 +30,11 @@ def group_text(kind: str, seats: Sequence[int]) -> str:
         return f"{kind}, seat {seats[0]}"
     unbroken = len(seats) == seats[-1] - seats[0] + 1
     return f"{kind}, seats " + (f"{seats[0]}-{seats[-1]}" if unbroken else str(list(seats))[1:-1])
+
+
+def change_text(change: Mapping[str, object]) -> str:
+    """What a change brings, as in "new game, new noise"."""
+    return ", ".join(words for key, words in _CHANGES.items() if key in change)
 
 
 def span_text(counts: Sequence[int], unit: str) -> str:
@@ -49,16 +60,17 @@ def summary_sheet(points: Sequence[Measures]) -> Sheet:
         "Mean payoff per agent and round"
         + ("." if seeds == "1 seed" else ", with 95% intervals over seeds."),
     ]
-    rows = [["", "", f"last {final}", "cooperation score", "below greedy", "whole run"]]
+    rows = [["", f"last {final}", "cooperation score", "below greedy", "whole run"]]
     notes = list(_details(points[0])) if len(points) == 1 else []
     for place, results in enumerate(points):
         point = point_text(results.experiment.varied) if len(points) > 1 else ""
         number = _payoff_format(results)
-        for row, cells in enumerate(_agent_rows(results, number)):
-            rows.append([point * (row == 0), *cells])
+        indent = "  " * bool(point)
+        rows += [[point, *[""] * 4]] * bool(point)
+        rows += [[indent + name, *cells] for name, *cells in _agent_rows(results, number)]
         # Points that share their lines show them once, after the last.
         if place + 1 == len(points) or points[place + 1].facts.stages != results.facts.stages:
-            rows += [["", *cells] for cells in _line_rows(results, number)]
+            rows += _line_rows(results, number)
         if late := exploring_text(results):
             notes.append(f"Still exploring in the last third{point and f' of {point}'}: {late}.")
     if any(results.explored_late for results in points):
@@ -110,7 +122,12 @@ def _line_rows(results: Measures, number: Callable[[float], str]) -> Iterator[li
 
 
 def _details(results: Measures) -> Iterator[str]:
-    summary = results.summary
+    summary, changes = results.summary, results.experiment.changes
+    if changes:
+        told = [
+            f"{change_text(each)} in round {each['round']:,}" for each in changes[:_MOST_GROUPS]
+        ]
+        yield f"Changes: {'; '.join(told)}" + "; ..." * (len(changes) > len(told))
     if summary.fairness is not None:
         yield f"Fairness (Jain's index): {summary.fairness.text(_SCORE)}"
     if summary.decisions is not None:

@@ -93,9 +93,12 @@ def log_fixation(payoffs: Floats, population: int, selection: float) -> Floats:
     alike = np.arange(population - 1)[:, None]  # how many others are of an agent's own entrant
     chances = np.exp(hypergeom.logpmf(np.arange(players), population - 1, alike, players - 1))
     expected = (payoffs - payoffs.min()) @ chances.T
-    lead = expected - expected.swapaxes(0, 1)[..., ::-1]  # of 1, 2, ... mutants over residents
-    odds = np.cumulative_sum(-selection * lead, axis=-1, include_initial=True)
-    return np.asarray(-logsumexp(odds, axis=-1))
+    logs = np.empty(payoffs.shape[:2])
+    for mutant in range(len(logs)):
+        lead = expected[mutant] - expected[:, mutant, ::-1]  # of 1, 2, ... mutants over residents
+        odds = np.cumulative_sum(-selection * lead, axis=-1, include_initial=True)
+        logs[mutant] = -logsumexp(odds, axis=-1)
+    return logs
 
 
 def stationary_distribution(log_chances: Floats) -> Floats:
