@@ -77,8 +77,9 @@ def draw_band(axes: Axes, x: Ints | Floats, samples: Floats, color: ColorType) -
     """Shade the middle 80% of ``samples``, ``(samples, x)``. NaN stands for a missing one."""
     some = ~np.isnan(samples).all(axis=0)
     low, high = np.full((2, len(x)), np.nan)
-    quantile = np.nanquantile if np.isnan(samples).any() else np.quantile  # the first is slow
-    low[some], high[some] = quantile(samples[:, some], [0.1, 0.9], axis=0)
+    if some.any():
+        quantile = np.nanquantile if np.isnan(samples[:, some]).any() else np.quantile  # for speed
+        low[some], high[some] = quantile(samples[:, some], [0.1, 0.9], axis=0)
     axes.fill_between(x, low, high, color=color, alpha=0.15, linewidth=0)
 
 

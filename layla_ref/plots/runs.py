@@ -189,8 +189,11 @@ def actions(results: Overlay, *, ax: Axes | None = None) -> Figure:
 
 
 def _listed(results: Overlay) -> list[Measures]:
-    points = [results] if isinstance(results, Measures) else list(results)
-    require(points, "there are no results to plot")
+    points = list(results) if isinstance(results, Sequence) else [results]
+    require(
+        points and all(isinstance(each, Measures) for each in points),
+        "this plot takes the results of an experiment, or a list of them",
+    )
     return points
 
 
@@ -207,7 +210,9 @@ def _groups(points: list[Measures]) -> Iterator[tuple[Measures, str, Sequence[in
     elif len(set(names)) < len(names):
         names = [f"{name} ({place + 1})" for place, name in enumerate(names)]
     for each, name in zip(points, names, strict=True):
-        groups: dict[str, Sequence[int]] = {group_text(*one): one[1] for one in each.experiment.groups}
+        groups: dict[str, Sequence[int]] = {
+            group_text(*one): one[1] for one in each.experiment.groups
+        }
         for label, seats in (groups if len(groups) <= _MOST_SEATS else each.seats_by_name).items():
             yield each, (name and f"{name}: ") + label, seats
 

@@ -40,7 +40,10 @@ def sweep(points: Sequence[Measures], key: str | None = None, *, ax: Panels = No
     With one key there is a curve for each kind of agent. With more, each kind has a panel, with a
     curve for each combination of the other keys; or a heat map, if those are over eight.
     """
-    require(points and points[0].experiment.varied, "these results are not from a sweep")
+    require(
+        isinstance(points, Sequence) and points and points[0].experiment.varied,
+        "these results are not from a sweep; give the list that run_sweep returns",
+    )
     keys = sorted(points[0].experiment.varied, key=lambda name: name == "case")
     key = keys[0] if key is None else key
     require(key in keys, f"the sweep has the keys {keys}, not {key!r}")

@@ -115,3 +115,15 @@ def test_a_tournament_is_drawn_in_a_form_that_a_notebook_shows(players):
     assert figure._repr_png_().startswith(b"\x89PNG")
     bars = plots.evolution(results.evolve()).axes[2].patches
     assert [bar.get_width() for bar in bars] == pytest.approx([0, 1], abs=1e-6)
+
+
+def test_a_directory_gets_the_plots_that_suit_even_one_round_and_keeps_its_own(tmp_path):
+    (tmp_path / "score.png").write_text("mine")
+    plots.save_all([run(replace(SMALL, agents=HASTY, rounds=1))], tmp_path)
+    assert {file.stem for file in tmp_path.iterdir()} == {
+        "cumulative",
+        "score",
+        "layers",
+        "actions",
+    }
+    assert (tmp_path / "score.png").read_text() == "mine"

@@ -92,10 +92,12 @@ def log_fixation(payoffs: Floats, population: int, selection: float) -> Floats:
     require(0 <= selection <= 1e100, "selection must be a finite number from 0 up")
     alike = np.arange(population - 1)[:, None]  # how many others are of an agent's own entrant
     chances = np.exp(hypergeom.logpmf(np.arange(players), population - 1, alike, players - 1))
-    expected = (payoffs - payoffs.min()) @ chances.T
     logs = np.empty(payoffs.shape[:2])
     for mutant in range(len(logs)):
-        lead = expected[mutant] - expected[:, mutant, ::-1]  # of 1, 2, ... mutants over residents
+        # Measured from the mutant's self-play, equal payoffs cancel without rounding.
+        sides = np.array([payoffs[mutant], payoffs[:, mutant]]) - payoffs[mutant, mutant, 0]
+        mutants, residents = sides @ chances.T
+        lead = mutants - residents[:, ::-1]  # when there are 1, 2, ... mutants
         odds = np.cumulative_sum(-selection * lead, axis=-1, include_initial=True)
         logs[mutant] = -logsumexp(odds, axis=-1)
     return logs

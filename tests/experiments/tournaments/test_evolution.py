@@ -90,6 +90,13 @@ def test_the_stationary_distribution_balances_the_flows(table, selection):
     assert shares.sum() == pytest.approx(1)
 
 
+def test_entrants_that_earn_the_same_are_neutral_at_any_scale():
+    payoffs = pairwise([[3, 3, 0], [3, 3, 1], [5, 1, 1]]) * 1e9
+    assert np.exp(log_fixation(payoffs, 5000, 1)[:2, :2]) == pytest.approx(
+        1 / 5000, rel=1e-12, abs=0
+    )
+
+
 def test_strong_selection_and_large_payoffs_do_not_underflow():
     """Neither strict equilibrium is ever left in floating point, yet the safer one is chosen."""
     logs = log_fixation(pairwise([[4, 0], [3, 2]]) + 1e9, 1000, 1000)
