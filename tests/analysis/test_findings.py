@@ -9,9 +9,9 @@ from layla_ref.analysis.findings import analyse
 from layla_ref.analysis.result import SETS, as_json
 from layla_ref.analysis.sets import portable_count
 from layla_ref.errors import InputError
-from layla_ref.games.classic import prisoners_dilemma, public_goods
+from layla_ref.games.classic import bertrand, cournot, prisoners_dilemma, public_goods
 from layla_ref.games.load import LoadGame
-from layla_ref.games.normal_form import FunctionGame, TableGame, payoff_table
+from layla_ref.games.normal_form import FunctionGame, LabelledGame, labelled_table, TableGame, payoff_table
 from layla_ref.social.gains import exact_gains
 
 
@@ -106,3 +106,55 @@ def test_counts_are_numbers_while_every_reader_can_hold_them():
 def test_optimism_is_checked():
     with pytest.raises(InputError, match="optimism"):
         analyse(prisoners_dilemma(), optimism=float("nan"))
+
+
+def profit(joint):
+    """Quantities in tenths, with a price of 1 minus their sum."""
+    first, second = (quantity * 0.1 for quantity in joint)
+    return [first * (1 - first - second), second * (1 - first - second)]
+
+
+@pytest.mark.parametrize("form", [lambda game: game, lambda game: TableGame(payoff_table(game))])
+def test_rounding_in_computed_payoffs_breaks_no_tie(form):
+    found = report(form(FunctionGame([8, 8], profit)))
+    exact = report(FunctionGame([8, 8], lambda joint: [q * (10 - sum(joint)) for q in joint]))
+    assert (found["pure_equilibria"], found["strict_equilibria"]) == ([[3, 3], [3, 4], [4, 3]], [])
+    assert [found[name] for name in SETS] == [exact[name] for name in SETS]
+
+
+@pytest.mark.parametrize("unit", [1, 1 / 3, 1e-3])
+def test_a_dilemma_far_from_zero_stays_a_dilemma(unit):
+    table = prisoners_dilemma().table
+    found = report(FunctionGame([2, 2], lambda joint: table[joint] * unit + 1e9))
+    assert (found["strict_equilibria"], found["opt"]) == ([[1, 1]], [[0, 0]])
+
+
+def test_a_random_function_is_not_analysed():
+    rng = np.random.default_rng(0)
+    with pytest.raises(InputError, match=r"\[noise\]"):
+        analyse(FunctionGame([2, 2], lambda joint: rng.random(2)))
+
+
+@pytest.mark.parametrize("game", [public_goods(3, 2, 3), cournot(3, 4), bertrand(3, 4)])
+def test_a_game_with_a_formula_has_the_analysis_of_its_table(game):
+    structural, tabular = report(game), report(labelled_table(game))
+    for key in [*SETS, "dominant_actions", "equilibrium_payoffs", "action_labels"]:
+        assert structural[key] == tabular[key]
+
+
+def test_a_large_game_with_a_formula_is_solved_and_says_what_it_leaves_out():
+    found = analyse(bertrand(1000))
+    assert found.strict_equilibria.listed.tolist() == [[1] * 1000]
+    with pytest.raises(InputError, match="not computed, as the table has over"):
+        _ = found.pareto_optimal.listed
+
+
+def test_large_payoffs_can_be_told_apart():
+    text = str(analyse(TableGame(prisoners_dilemma().table + 1e6)))
+    assert "(0, 1)  pays 1000000, 1000005" in text
+
+
+def test_a_notebook_gets_tables_in_which_names_stay_text():
+    page = analyse(LabelledGame([[1], [2]], "<script>", action_labels=[["a", "<i>"]]))._repr_html_()
+    assert "(&lt;i&gt;)</td>" in page
+    assert "<script>" not in page

@@ -69,3 +69,15 @@ def test_names_stay_text_and_can_be_told_apart():
 )
 def test_load_games_are_described_by_their_loads(game, part):
     assert part in str(analyse(game))
+
+
+def test_a_grid_of_single_numbers_is_read_once_it_is_declared(tmp_path):
+    (tmp_path / "grid.csv").write_text(",heads,tails\nheads,1,-1\ntails,-1,1")
+    with pytest.raises(InputError, match="--payoffs zero-sum"):
+        layla(tmp_path / "grid.csv")
+    assert "Pure equilibria: none" in layla(tmp_path / "grid.csv", "--payoffs", "zero-sum")
+    assert "Pure equilibria: 2" in layla(tmp_path / "grid.csv", "--payoffs", "common")
+    with pytest.raises(InputError, match="must be one of zero-sum, symmetric, common"):
+        layla(tmp_path / "grid.csv", "--payoffs", "mine")
+    with pytest.raises(InputError, match="only for a CSV grid"):
+        layla("load-2x2", "--payoffs", "common")

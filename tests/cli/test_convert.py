@@ -19,3 +19,11 @@ def test_names_carry_over_and_nothing_is_overwritten_unasked(tmp_path):
     assert read_game(target).action_labels == (("stay", "go"),)
     layla("load-2x2", target, "--overwrite")
     assert read_game(target).action_counts == (4, 4)
+
+
+def test_a_name_that_had_to_change_is_reported(tmp_path):
+    source, target = tmp_path / "game.csv", tmp_path / "game.nfg"
+    source.write_text("Ann,u\ncafé,1\npub,2", encoding="utf-8")
+    assert "'café' became 'cafe'" in layla(source, target).stderr
+    assert "became" not in layla(source, target, "--overwrite", "--no-labels").stderr
+    assert "{ 2 }" in target.read_text()

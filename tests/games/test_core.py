@@ -68,3 +68,16 @@ def test_pairs_that_outbid_each_other_leave_the_core_empty():
 def test_a_player_who_gains_nothing_does_not_help_to_block():
     table = np.array([[(0.0, 0), (1, 0)]])
     assert members(alpha_core(table)) == [(0, 0), (0, 1)]
+
+
+@pytest.mark.clause("CORE-2")
+@given(tables())
+def test_opt_gives_each_its_security_level_and_with_two_players_needs_no_more(table):
+    players = table.shape[-1]
+    vectors = table.reshape(-1, players)
+    own = [np.moveaxis(table[..., seat], seat, 0) for seat in range(players)]
+    levels = [payoffs.reshape(len(payoffs), -1).min(axis=1).max() for payoffs in own]
+    beaten = (vectors > vectors[:, None]).all(axis=-1).any(axis=-1)
+    allowed, core = (vectors >= levels).all(axis=-1) & ~beaten, alpha_core(table).ravel()
+    assert allowed[core].all()
+    assert players > 2 or np.array_equal(core, allowed)

@@ -49,3 +49,11 @@ def test_distinct_vectors_are_sorted_by_the_last_player_first(table):
     rows = set(map(tuple, table.reshape(-1, table.shape[-1]).tolist()))
     assert list(map(tuple, vectors.tolist())) == sorted(rows, key=lambda row: row[::-1])
     assert np.array_equal(vectors[place], table)
+
+
+@pytest.mark.clause("PARETO-1")
+@given(goals_and_offers())
+def test_exceeded_is_reached_by_the_next_floats(vectors):
+    goals, offers = vectors
+    higher = (offers > goals[:, None]).all(axis=-1).any(axis=-1)
+    assert reached(np.nextafter(goals, np.inf), offers).tolist() == higher.tolist()

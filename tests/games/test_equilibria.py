@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from layla_ref.games import classic
 from layla_ref.games.equilibria import (
@@ -68,6 +69,9 @@ def test_dominant_actions_follow_the_definitions(dominant, holds, table):
 @given(tables())
 def test_only_the_order_of_payoffs_matters(table):
     ranks = np.unique(table, return_inverse=True)[1].astype(float)
+    for seat in range(table.shape[-1]):
+        assert members(best_replies(ranks, seat)) == members(best_replies(table, seat))
+        assert dominant_action(ranks, seat) == dominant_action(table, seat)
     assert members(pure_equilibria(ranks)) == members(pure_equilibria(table))
     assert members(strict_equilibria(ranks)) == members(strict_equilibria(table))
 
@@ -93,3 +97,23 @@ def test_textbook_and_degenerate_games(game, pure, strict, dominant, strictly):
 @pytest.mark.clause("NASH-2")
 def test_matching_pennies_has_no_pure_equilibrium():
     assert not pure_equilibria(np.array([[(1.0, -1), (-1, 1)], [(-1, 1), (1, -1)]])).any()
+
+
+@pytest.mark.clause("NASH-3")
+@given(tables())
+def test_a_strict_equilibrium_is_a_pure_one(table):
+    assert set(members(strict_equilibria(table))) <= set(members(pure_equilibria(table)))
+
+
+@pytest.mark.clause("NASH-4")
+@given(tables(), st.booleans(), st.data())
+def test_dominant_actions_form_an_equilibrium_and_strict_ones_the_only_one(table, strictly, data):
+    table = table.clip(-3, 3)
+    joint = data.draw(st.sampled_from(joints(table)))
+    for seat, action in enumerate(joint):
+        own = np.moveaxis(table[..., seat], seat, 0)
+        own[action] = own.max(axis=0) + strictly
+    assert pure_equilibria(table)[joint]
+    if strictly:
+        assert tuple(strictly_dominant_action(table, seat) for seat in range(len(joint))) == joint
+        assert members(pure_equilibria(table)) == members(strict_equilibria(table)) == [joint]

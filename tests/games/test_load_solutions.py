@@ -10,6 +10,7 @@ from layla_ref.games import equilibria, load_solutions
 from layla_ref.games.load import LoadGame, greed_is_dominant
 from layla_ref.games.load_solutions import LoadSet, count_members, list_members
 from layla_ref.games.normal_form import payoff_table
+from layla_ref.games.pareto import pareto_optimal
 from layla_ref.social.gains import exact_gains
 from tests.games.tables import joints, members
 
@@ -128,3 +129,11 @@ def test_two_contexts_give_the_gains_of_the_whole_table(game, optimism):
     assert exact_gains(contexts, optimism).values == pytest.approx(
         exact_gains(own, optimism).values
     )
+
+
+@pytest.mark.clause("LOADSOL-4", "LOADSOL-5")
+@given(games())
+def test_the_ranks_have_the_game_s_optima_and_the_best_totals_are_among_them(game):
+    optimal = pareto_optimal(game.ordinal_table())
+    assert np.array_equal(optimal, pareto_optimal(payoff_table(game)))
+    assert optimal[*list_members(load_solutions.best_totals(game), 10_000).T].all()

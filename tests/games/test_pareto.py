@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -49,3 +51,17 @@ def test_a_large_constant_sum_game_is_optimal_wherever_nothing_is_wasted():
     table = np.random.default_rng(0).multinomial(20, [1 / 3] * 3, (30, 30, 30)).astype(float)
     table[1, 2, 3] = table[0, 0, 0] - (0, 0.5, 0)
     assert members(~pareto_optimal(table)) == [(1, 2, 3)]
+
+
+@pytest.mark.clause("PARETO-2")
+@given(tables())
+def test_the_highest_sum_is_optimal(table):
+    best = max(joints(table), key=lambda joint: sum(map(Fraction, table[joint])))
+    assert pareto_optimal(table)[best]
+
+
+@pytest.mark.clause("PARETO-3")
+@given(tables())
+def test_if_anything_improves_on_an_equilibrium_an_optimum_does(table):
+    anything = improvements(table, np.ones(table.shape[:-1], bool))
+    assert improvements(table, pareto_optimal(table)).any() == anything.any()

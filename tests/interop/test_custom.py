@@ -211,3 +211,25 @@ def test_a_missing_method_and_a_bad_save_are_named():
         custom_utility(Saving)(seats_of(0))
     with pytest.raises(InputError, match=r"Careless.save\(\) .* must give a string"):
         CustomAgent(Careless).team(seats_of(0)).snapshot()
+
+
+def test_only_a_class_with_a_freeze_method_can_be_frozen():
+    class Counter:
+        def __init__(self, seat):
+            self.action, self.step = 0, 1
+
+        def act(self):
+            return self.action
+
+        def observe(self, joint, payoff):
+            self.action += self.step
+
+    class Freezable(Counter):
+        def freeze(self):
+            self.step = 0
+
+    team, draws = CustomAgent(Freezable).team(seats_of(0, 2)), np.empty((2, 0))
+    team.freeze(np.array([True, False]))
+    assert team.step(Observation(np.zeros((2, 3), int), np.zeros(2)), draws).tolist() == [0, 1]
+    with pytest.raises(InputError, match="Counter cannot be frozen"):
+        CustomAgent(Counter).team(seats_of(0)).freeze(np.array([True]))
