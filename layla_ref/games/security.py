@@ -20,7 +20,7 @@ def maximin(payoffs: Floats) -> Floats:
     scaled = 1 + (payoffs - payoffs.min()) / np.ptp(payoffs)
     solution = linprog(np.ones(actions), A_ub=-scaled.T, b_ub=-np.ones(profiles))
     if solution.success:
-        own, others = _shares(solution.x), _shares(-solution["ineqlin"].marginals)
+        own, others = _shares(np.asarray(solution.x)), _shares(-solution["ineqlin"].marginals)
         if _is_optimal(own, others, payoffs - worst.max()):
             return own
     return _exact_maximin(payoffs)

@@ -11,7 +11,13 @@ from layla_ref.analysis.sets import portable_count
 from layla_ref.errors import InputError
 from layla_ref.games.classic import bertrand, cournot, prisoners_dilemma, public_goods
 from layla_ref.games.load import LoadGame
-from layla_ref.games.normal_form import FunctionGame, LabelledGame, labelled_table, TableGame, payoff_table
+from layla_ref.games.normal_form import (
+    FunctionGame,
+    LabelledGame,
+    TableGame,
+    labelled_table,
+    payoff_table,
+)
 from layla_ref.social.gains import exact_gains
 
 

@@ -38,7 +38,9 @@ def test_one_signal_is_the_plain_game_and_none_is_refused(tmp_path):
 
 
 def test_talk_about_talk_is_described_as_more_signals():
-    assert describe_game(CheapTalk(CheapTalk(chicken()), 3)) == describe_game(CheapTalk(chicken(), 6))
+    assert describe_game(CheapTalk(CheapTalk(chicken()), 3)) == describe_game(
+        CheapTalk(chicken(), 6)
+    )
 
 
 def test_public_goods_is_known_by_the_table_that_release_1_0_stored():
