@@ -16,6 +16,8 @@ from .experiments.config.experiment import Experiment as Experiment
 from .experiments.config.loading import load as load
 from .experiments.config.loading import load_game as load_game
 from .experiments.config.loading import load_sweep as load_sweep
+from .experiments.probing import Probe as Probe
+from .experiments.probing import probe as probe
 from .experiments.results.comparison import Comparison as Comparison
 from .experiments.results.comparison import compare as compare
 from .experiments.results.explanation import Explanation as Explanation

@@ -6,6 +6,7 @@ It is a new figure, unless ``ax`` gives the axes to draw on.
 from layla_ref.plots.canvas import plain, save
 from layla_ref.plots.folders import save_all, save_tournament
 from layla_ref.plots.models import belief_history, beliefs
+from layla_ref.plots.probes import deviation
 from layla_ref.plots.runs import actions, cumulative, feasible, layers, load, payoff, score
 from layla_ref.plots.sweeps import sweep
 from layla_ref.plots.tournaments import evolution, ranking, tournament
@@ -15,6 +16,7 @@ __all__ = [
     "belief_history",
     "beliefs",
     "cumulative",
+    "deviation",
     "evolution",
     "feasible",
     "layers",

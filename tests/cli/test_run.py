@@ -11,10 +11,10 @@ import jsonschema
 import pytest
 from typer.testing import CliRunner
 
-from layla_ref import InputError, Settings, Simulation, load, load_sweep
+from layla_ref import InputError, Settings, Simulation, load, load_agents, load_sweep
 from layla_ref.cli.main import app
 from layla_ref.experiments.config.presets import PRESETS
-from tests.experiments.support import GAME, written
+from tests.experiments.support import GAME, rounds_seen, written
 
 SHORT = ("load-2x2", "--rounds", "6", "--seeds", "2")
 
@@ -65,6 +65,13 @@ def test_the_same_command_resumes_a_stopped_run_but_never_reuses_a_complete_one(
     ]
 
 
+def test_a_directory_is_finished_as_it_was_begun_and_agents_can_be_kept(monkeypatch):
+    rounds_seen(monkeypatch, stop_at=3)
+    assert layla("run", *SHORT, "--out", "here").exit_code == 130
+    document = json.loads(layla("run", "here", "--json", "--no-plots", "--keep-agents").stdout)
+    assert (document["rounds"], load_agents("here").rounds) == (6, [6, 6])
+
+
 def test_a_name_stays_text_and_stays_inside_results(tmp_path):
     text = f'name = "../[red]\\u001b"\nrounds = 2\n{GAME}[[agents]]\nkind = "random"'
     shown = layla("run", str(written(tmp_path, text)), "--no-plots")
@@ -81,6 +88,16 @@ def test_init_writes_the_defaults_and_never_overwrites():
         layla("init")
     file.write_text(re.sub(r"(?m)^# ", "", file.read_text()))
     assert load_sweep(file)[-1].kinds[0].settings == Settings(ranks=32, compromise=1)
+
+
+def test_a_failed_init_leaves_no_file(monkeypatch):
+    def fail(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(OSError, match=r"experiment\.toml"):
+        layla("init")
+    assert not any(Path().iterdir())
 
 
 def test_the_schema_accepts_good_files_and_finds_mistakes():

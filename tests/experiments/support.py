@@ -1,8 +1,9 @@
 """Small experiments, and a comparison of results."""
 
 import numpy as np
+import pytest
 
-from layla_ref import Layla, Settings
+from layla_ref import Layla, Settings, Simulation, run
 from layla_ref.batch.state import flatten
 
 BRIEF = {
@@ -25,6 +26,29 @@ def written(folder, text, name="study.toml"):
     file = folder / name
     file.write_bytes(text.encode())
     return file
+
+
+def rounds_seen(monkeypatch, stop_at=None):
+    """A list that gets the rounds played before each step. Ctrl-C comes once, at ``stop_at``."""
+    step, seen = Simulation.step, []
+
+    def counted(simulation):
+        seen.append(simulation.rounds_played)
+        if len(seen) == stop_at:
+            raise KeyboardInterrupt
+        return step(simulation)
+
+    monkeypatch.setattr(Simulation, "step", counted)
+    monkeypatch.setattr("layla_ref.experiments.running.playing._PLAY_PER_SAVE", 0)
+    return seen
+
+
+def stopped_after(steps, monkeypatch, experiment, out):
+    """Run until Ctrl-C comes at some step. Give the rounds at which all steps are taken."""
+    seen = rounds_seen(monkeypatch, steps)
+    with pytest.raises(KeyboardInterrupt):
+        run(experiment, out, checkpoint_seconds=0)
+    return seen
 
 
 def assert_same_play(first, second):

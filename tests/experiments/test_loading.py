@@ -1,12 +1,18 @@
 import sys
+from dataclasses import dataclass, replace
 
 import pytest
 
 from layla_ref import (
     Constant,
+    CustomAgent,
+    Experiment,
     InputError,
     Layla,
+    LoadGame,
     Noise,
+    QLearning,
+    ReferenceLines,
     Settings,
     UniformRandom,
     load,
@@ -19,6 +25,7 @@ from layla_ref.baselines.deceiver import Deceiver
 from layla_ref.experiments.config.agent_tables import AGENT_FORMS
 from layla_ref.experiments.config.description import describe
 from layla_ref.experiments.config.presets import PRESETS
+from layla_ref.experiments.config.tables import point_text
 from tests.experiments.support import GAME, written
 
 LAYLA = GAME + '[[agents]]\nkind = "layla"\n'
@@ -92,6 +99,23 @@ def test_a_game_file_is_found_beside_the_experiment_file(tmp_path):
         ('seeds = [1, "b"]\n' + GAME, r"seeds\[1\] should be a valid integer"),
         ("version = 2\nnovelty = 1\n" + GAME, "version 2 .* upgrade"),
         pytest.param("a = " + "[" * 5000, "nested too deeply", id="deep"),
+        pytest.param("a = " + "[" * 40 + "]" * 40, "nested too deeply", id="nested"),
+        pytest.param("a." * 20_000 + "a = 1", "dotted key is limited", id="dotted"),
+        pytest.param("[" + "'a' . \"b\"." * 99 + "a]", "dotted key is limited", id="quoted"),
+        pytest.param(
+            f"seeds = 100_000\n{LAYLA}[sweep]\nagents.compromise = {[*range(1000)]}",
+            "compromise = 0: the history would have",
+            id="seeds",
+        ),
+        pytest.param(
+            f"{GAME}value = {[1] * 9999}\n[[cases]]\nname = 'a'\n" + "[[cases]]\n" * 999,
+            "may come to 5 MB",
+            id="copies",
+        ),
+        (LAYLA + "name = 3", "name should be some text"),
+        (LAYLA + "[lines]\nfiar = 3", "lines: .*did you mean 'fair'"),
+        (LAYLA + "[sweep]\nagents = [1]", "should be a table or a list of tables"),
+        (LAYLA + "[sweep]\nchanges.round = [1]", r"no \[\[changes\]\] table"),
         pytest.param("#" * 1_000_001, "limited to 1 MB", id="large"),
         ('[game]\nkind = "laod"', "game: unknown kind 'laod'; did you mean 'load'"),
         ('[game]\nkind = "load"\nplayers = 2', "game: the key 'resources' is missing"),
@@ -137,6 +161,94 @@ def test_a_sweep_plays_every_combination_on_the_kinds_that_have_the_key(tmp_path
     assert found == [(0, 0), (0, 0.5), (2, 0), (2, 0.5)]
     with pytest.raises(InputError, match="is a sweep"):
         load(file)
+
+
+def test_a_sweep_replaces_whole_tables(tmp_path):
+    text = (
+        f'{LAYLA}[[agents]]\nkind = "random"\ncount = 2\n[sweep]\n'
+        'agents.1 = [{ kind = "greedy" }, { kind = "q-learning", warmup = 7, count = 3 }]\n'
+    )
+    greedy, learners = load_sweep(written(tmp_path, text))
+    assert greedy.kinds == (Layla(), Constant(3), Constant(3))
+    assert learners.kinds == (QLearning(warmup=7),) * 3  # the table without a count is left empty
+    assert point_text(greedy.varied) == "agents.1 = greedy"
+    text = (
+        f'{GAME}[sweep]\nagents.name = ["x"]\ngame = [{{ kind = "chicken" }}]\n'
+        'agents = [{ kind = "random" }, [{ kind = "layla" }, { kind = "random" }]]'
+    )
+    alike, mixed = load_sweep(written(tmp_path, text))
+    assert (alike.kinds, mixed.kinds) == ((UniformRandom(),) * 2, (Layla(), UniformRandom()))
+    assert alike.names == mixed.names == ["x", "x"]
+
+
+def test_names_and_lines_reach_the_results_and_come_back(tmp_path):
+    text = (
+        f'rounds = 3\n{GAME}[lines]\ngreedy = 1\nfair = 2.5\n[[agents]]\nkind = "random"\n'
+        'name = "early"\n[[agents]]\nkind = "random"\ncount = 2\n'
+    )
+    results = run(load(written(tmp_path, text)), tmp_path / "out")
+    assert results.experiment.groups == [("early", range(1)), ("random", range(1, 3))]
+    assert (results.lines.greedy, results.lines.fair) == (1, 2.5)
+    (again,) = read_experiments(tmp_path / "out")
+    assert (again.names, again.lines) == (["early", None, None], ReferenceLines(greedy=1, fair=2.5))
+
+
+@dataclass(frozen=True)
+class Explorer(UniformRandom):
+    rounds: int
+
+    def exploration_rounds(self, action_counts, seat):
+        return self.rounds
+
+
+def test_the_default_length_suits_the_agent_that_explores_longest(tmp_path):
+    short = Experiment(LoadGame(2, 2), [Explorer(10), "random"])
+    assert short.rounds == 3000
+    assert replace(short, agents=[Explorer(10), Explorer(2100)]).rounds == 7000
+    assert replace(short, agents=Explorer(2100), rounds=3000).rounds == 3000
+    text = GAME + '[[agents]]\nkind = "q-learning"\n[sweep]\nagents.warmup = [1, 3000]'
+    assert [each.rounds for each in load_sweep(written(tmp_path, text))] == [9000, 9000]
+
+
+class Idler:
+    def __init__(self, seat): ...
+
+    def act(self):
+        return 0
+
+    def observe(self, joint, payoff): ...
+
+
+def test_an_agent_can_be_a_name_or_a_class():
+    game = LoadGame(4, 2)
+    assert Experiment(game, "Q-learning").kinds == (QLearning(),) * 4
+    kinds = Experiment(game, ["greedy", Layla, Idler, QLearning()]).kinds
+    assert kinds == (Constant(3), Layla(), CustomAgent(Idler), QLearning())
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"agents": "q-lerning"}, "did you mean 'q-learning'"),
+        ({"agents": Constant}, r"write Constant\(...\).*'action' is missing"),
+        ({"agents": Idler(None)}, r"a class \(not an object of it\)"),
+        ({"agents": Settings()}, r"write Layla\(\), Layla\(Settings"),
+        ({"game": "load-5x4"}, "is not a game; .*load_game"),
+        ({"names": "ab"}, "names must be a list"),
+        ({"rounds": 2.5}, "a whole number"),
+        ({"lines": ReferenceLines(fair=float("nan"))}, "finite"),
+    ],
+)
+def test_a_slip_in_python_is_told_what_to_write(keys, message):
+    with pytest.raises(InputError, match=message):
+        Experiment(**{"game": LoadGame(2, 2), **keys})
+
+
+def test_a_spreadsheet_is_told_to_become_csv(tmp_path):
+    (file := tmp_path / "game.XLSX").write_bytes(b"PK\x03\x04\x9c\xff")
+    for read in (load, load_game):
+        with pytest.raises(InputError, match=r"game\.XLSX: .*save the sheet .* as a \.csv file"):
+            read(file)
 
 
 def test_cases_change_keys_or_replace_tables(tmp_path):

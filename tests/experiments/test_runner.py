@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from layla_ref import (
+    Change,
     CustomAgent,
     Experiment,
     FunctionGame,
@@ -23,21 +25,30 @@ from layla_ref import (
     Layla,
     LoadGame,
     Noise,
+    RunError,
     Settings,
-    Simulation,
     TableGame,
     UniformRandom,
     load,
     plots,
     read_results,
     run,
+    run_sweep,
 )
 from layla_ref.experiments.config.costs import Cost
 from layla_ref.experiments.running import batches, pools
 from layla_ref.experiments.running.batches import Batch, make_batches, worker_count
 from layla_ref.experiments.running.playing import Job
 from layla_ref.experiments.running.provenance import Origin
-from tests.experiments.support import GAME, HASTY, HASTY_KEYS, assert_same_play, written
+from tests.experiments.support import (
+    GAME,
+    HASTY,
+    HASTY_KEYS,
+    assert_same_play,
+    rounds_seen,
+    stopped_after,
+    written,
+)
 
 MIXED = Experiment(
     LoadGame(3, 2),
@@ -55,18 +66,22 @@ def serial():
     return results
 
 
-@pytest.fixture(scope="module")
-def cluster():
-    loopback = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(
+def local_cluster():
+    return LocalCluster(
         n_workers=2,
         threads_per_worker=1,
         processes=False,
         protocol="tcp://",
         host="127.0.0.1",
         scheduler_kwargs={"dashboard": False},
-        **loopback,
-    ) as local:
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+    )
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster() as local:
         yield local
 
 
@@ -96,26 +111,49 @@ def test_a_cluster_drops_the_work_of_a_client_that_has_gone(cluster, tmp_path):
     wait_until(lambda: not any(worker.active_keys for worker in cluster.workers.values()))
 
 
+def test_a_lost_scheduler_is_one_error(tmp_path):
+    endless = Experiment(LoadGame(2, 2), UniformRandom(), rounds=10**9, seeds=1)
+    with ThreadPoolExecutor(1) as thread:
+        with local_cluster() as local:
+            running = thread.submit(run, endless, tmp_path, cluster=local.scheduler_address)
+            wait_until(lambda: any(tmp_path.glob("checkpoints/*.progress")))
+            local.sync(local.scheduler.close)
+        with pytest.raises(RunError, match=r"scheduler at .* was lost"):
+            running.result()
+
+
 def test_batches_of_one_agree(serial, monkeypatch):
     monkeypatch.setattr(batches, "BATCH_BYTES", 1)
     assert_same_play(run(MIXED), serial)
 
 
-def stopped_after(steps, monkeypatch, experiment, out):
-    """Run until Ctrl-C comes at some step. Give the rounds at which later steps are taken."""
-    step, seen = Simulation.step, []
+def sweep_of_all_that_can_differ():
+    gammas = [Layla(replace(HASTY.settings, compromise=value)) for value in (0, 0.5, 2)]
+    return [
+        *(replace(MIXED, agents=kind, rounds=40) for kind in gammas),
+        replace(MIXED, agents=[HASTY, "q-learning", "greedy"], rounds=40, noise=Noise(), seeds=2),
+        replace(MIXED, game=LoadGame(3, 2, value=7), rounds=40),
+        replace(MIXED, changes=[Change(20, agents={0: gammas[0]})], rounds=40),
+    ]
 
-    def counted(simulation):
-        seen.append(simulation.rounds_played)
-        if len(seen) == steps:
-            raise KeyboardInterrupt
-        return step(simulation)
 
-    monkeypatch.setattr(Simulation, "step", counted)
-    monkeypatch.setattr("layla_ref.experiments.running.playing._PLAY_PER_SAVE", 0)
+def test_points_share_one_batch_and_each_plays_as_it_does_alone(monkeypatch):
+    points, seen = sweep_of_all_that_can_differ(), rounds_seen(monkeypatch)
+    together = run_sweep(points, jobs=1)
+    assert seen == [*range(40)]
+    assert not np.array_equal(together[0].record.action, together[2].record.action)
+    for results, point in zip(together, points, strict=True):
+        assert_same_play(results, run(point, jobs=1))
+
+
+def test_a_shared_batch_resumes(monkeypatch, tmp_path):
+    points = sweep_of_all_that_can_differ()
+    whole, seen = run_sweep(points, jobs=1), rounds_seen(monkeypatch, stop_at=26)
     with pytest.raises(KeyboardInterrupt):
-        run(experiment, out, checkpoint_seconds=0)
-    return seen
+        run_sweep(points, tmp_path, checkpoint_seconds=0)
+    for resumed, unbroken in zip(run_sweep(points, tmp_path), whole, strict=True):
+        assert_same_play(resumed, unbroken)
+    assert seen[26:] == [*range(25, 40)]
 
 
 def test_a_run_resumes_in_mid_batch_and_keeps_the_batches_that_ended(monkeypatch, tmp_path):

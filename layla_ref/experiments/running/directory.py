@@ -11,7 +11,8 @@ from warnings import warn
 
 from layla_ref.errors import InputError, require
 from layla_ref.experiments.config import version1
-from layla_ref.experiments.config.description import describe
+from layla_ref.experiments.config.description import Description, describe
+from layla_ref.experiments.config.game_tables import describes
 from layla_ref.experiments.results.results import Results
 from layla_ref.experiments.running import store
 from layla_ref.experiments.running.plan import Plan
@@ -106,35 +107,41 @@ def claim_next(parent: Path, plan: Plan) -> Iterator[Directory]:
 def _reconcile(folder: Path, plan: Plan, begun: store.Contents) -> Plan:
     """The plan to play in a directory that release 1.0 began, or that was begun for another."""
     stored = [point.experiment for point in begun.points]
-    experiments = store.read_experiments(folder) if all(old.complete for old in stored) else None
+    experiments = store.read_experiments(folder) if all(old.complete for old in stored) else []
     # Reading them again fills in any setting that a later release has added.
-    current = stored if experiments is None else [describe(each) for each in experiments]
-    is_same_request = (
+    current = [describe(each) for each in experiments] or stored
+    if current == plan.descriptions and begun.version > 1:
+        return plan
+    is_old_request = (
         begun.version == 1
         and len(stored) == len(plan.experiments)
-        and all(
-            version1.is_same_request(*point)
-            for point in zip(stored, plan.experiments, plan.descriptions, strict=True)
-        )
+        and all(map(version1.is_same_request, stored, plan.experiments, plan.descriptions))
     )
-    if current != plan.descriptions and not is_same_request:
-        pairs = zip(current, plan.descriptions, strict=False)
-        keys = {key: None for old, new in pairs for key, value in old if value != getattr(new, key)}
+    if current != plan.descriptions and not is_old_request:
         raise InputError(
-            f"{folder} holds another experiment (it differs in {', '.join(keys) or 'its sweep'}); "
+            f"{folder} holds another experiment (it differs in {_differences(current, plan)}); "
             "choose another directory, or delete this one"
         )
-    if experiments is not None:
-        has_old_agents = store.is_complete(folder) and not all(map(version1.plays_as_then, stored))
-        if begun.version == 1 and (current != plan.descriptions or has_old_agents):
-            warn(
-                f"{folder} was begun by release 1.0, and keeps the settings that it had then; "
-                "choose another directory for today's agents and defaults",
-                stacklevel=1,
-            )
-        return Plan(experiments, plan.options, plan.keep_agents)
-    if not store.is_complete(folder):
-        # Nothing is known of the code behind release 1.0's Python objects, so all starts again.
+    reusable = [version1.plays_as_then(each) for each in stored]
+    if not store.is_complete(folder) and not (experiments and any(reusable)):
+        warn(f"release 1.0 began {folder} with other code, so all is played again", stacklevel=1)
         shutil.rmtree(folder / store.CHECKPOINTS, ignore_errors=True)
         store.write_plan(folder, plan.experiments, plan.descriptions)
-    return plan
+        return plan
+    if experiments and (current != plan.descriptions or not all(reusable)):
+        warn(
+            f"release 1.0 began {folder}, and it keeps the settings that it had then; "
+            "choose another directory for today's agents and defaults",
+            stacklevel=1,
+        )
+    return Plan(experiments, plan.options, plan.keep_agents) if experiments else plan
+
+
+def _differences(stored: list[Description], plan: Plan) -> str:
+    keys = {
+        key: None
+        for old, new, experiment in zip(stored, plan.descriptions, plan.experiments, strict=False)
+        for key, value in old
+        if value != getattr(new, key) and not (key == "game" and describes(value, experiment.game))
+    }
+    return ", ".join(keys) or "its sweep"
