@@ -104,7 +104,7 @@ def test_a_game_file_is_found_beside_the_experiment_file(tmp_path):
         pytest.param("[" + "'a' . \"b\"." * 99 + "a]", "dotted key is limited", id="quoted"),
         pytest.param(
             f"seeds = 100_000\n{LAYLA}[sweep]\nagents.compromise = {[*range(1000)]}",
-            "compromise = 0: the history would have",
+            "the history would have at least 30,000,000 rows",
             id="seeds",
         ),
         pytest.param(
@@ -143,6 +143,13 @@ def test_bad_input_names_the_file_and_the_cause(tmp_path, text, message):
         load_sweep(written(tmp_path, text))
 
 
+def test_a_grid_of_single_numbers_is_played_once_its_payoffs_are_declared(tmp_path):
+    grid = written(tmp_path, ",l,r\nu,1,2\nd,3,4\n", "grid.csv")
+    assert load_sweep(grid, payoffs="zero-sum")[0].game.table[0, 1].tolist() == [2, -2]
+    with pytest.raises(InputError, match=r"under \[game\]"):
+        load_sweep("load-2x2", payoffs="zero-sum")
+
+
 def test_a_misspelt_preset_gets_the_nearest():
     with pytest.raises(InputError, match="did you mean 'load-5x4'"):
         load("lod-5x4")
@@ -173,7 +180,7 @@ def test_a_sweep_replaces_whole_tables(tmp_path):
     assert learners.kinds == (QLearning(warmup=7),) * 3  # the table without a count is left empty
     assert point_text(greedy.varied) == "agents.1 = greedy"
     text = (
-        f'{GAME}[sweep]\nagents.name = ["x"]\ngame = [{{ kind = "chicken" }}]\n'
+        f'{GAME}[sweep]\n"agents.name" = ["x"]\ngame = [{{ kind = "chicken" }}]\n'
         'agents = [{ kind = "random" }, [{ kind = "layla" }, { kind = "random" }]]'
     )
     alike, mixed = load_sweep(written(tmp_path, text))

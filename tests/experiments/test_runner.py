@@ -66,9 +66,9 @@ def serial():
     return results
 
 
-def local_cluster():
+def local_cluster(workers=2):
     return LocalCluster(
-        n_workers=2,
+        n_workers=workers,
         threads_per_worker=1,
         processes=False,
         protocol="tcp://",
@@ -112,12 +112,10 @@ def test_a_cluster_drops_the_work_of_a_client_that_has_gone(cluster, tmp_path):
 
 
 def test_a_lost_scheduler_is_one_error(tmp_path):
-    endless = Experiment(LoadGame(2, 2), UniformRandom(), rounds=10**9, seeds=1)
     with ThreadPoolExecutor(1) as thread:
-        with local_cluster() as local:
-            running = thread.submit(run, endless, tmp_path, cluster=local.scheduler_address)
-            wait_until(lambda: any(tmp_path.glob("checkpoints/*.progress")))
-            local.sync(local.scheduler.close)
+        with local_cluster(workers=0) as local:
+            running = thread.submit(run, MIXED, tmp_path, cluster=local.scheduler_address)
+            wait_until(lambda: local.scheduler.tasks)
         with pytest.raises(RunError, match=r"scheduler at .* was lost"):
             running.result()
 

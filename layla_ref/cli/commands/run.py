@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from layla_ref.cli.commands.analyse import PayoffsOption
 from layla_ref.errors import RunError
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def run(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
     plots: Annotated[bool, typer.Option(help="Draw the plots.")] = True,
+    payoffs: PayoffsOption = None,
     keep_agents: Annotated[
         bool, typer.Option("--keep-agents", help="Save the trained agents with the results.")
     ] = False,
@@ -83,7 +85,7 @@ def run(
             for each in store.read_experiments(source)
         ]
     else:
-        experiments = load_sweep(source, rounds=rounds, seeds=seeds)
+        experiments = load_sweep(source, rounds=rounds, seeds=seeds, payoffs=payoffs)
     options = run_options(jobs, cluster, memory, checkpoint_every)
     with play_in_directory(experiments, out, options, source, keep_agents) as (points, folder):
         if as_json:

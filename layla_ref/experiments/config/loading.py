@@ -24,6 +24,7 @@ def load_sweep(
     *,
     rounds: int | None = None,
     seeds: int | Sequence[int] | None = None,
+    payoffs: str | None = None,
 ) -> list[Experiment]:
     """Read every point of an experiment.
 
@@ -31,13 +32,16 @@ def load_sweep(
         source: The name of a preset, an experiment file, or a game file for LAYLA to play.
         rounds: The length of each run, in place of the file's.
         seeds: The seeds, or how many to take from 0 up, in place of the file's.
+        payoffs: For a game file that is a grid with one number in each cell, how the column player
+            is paid: "zero-sum", "symmetric" or "common".
     """
     file, games = locate(source), _Games()
     if file.suffix.lower() in SUFFIXES:
-        document = Document(game={"kind": "file", "path": file.name})
+        document = Document(game={"kind": "file", "path": file.name, "payoffs": payoffs})
         games.read(document.game, file.parent)
     else:
         with at(source):
+            require(payoffs is None, "for an experiment file, put payoffs under [game]")
             document = read_document(file)
     experiments, rows = [], 0
     with at(source):

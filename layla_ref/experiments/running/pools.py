@@ -1,10 +1,11 @@
 """Where batches are played: in this process, in worker processes, or on a Dask cluster."""
 
+import logging
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from threading import Thread
@@ -102,9 +103,13 @@ def cluster_pool(address: str) -> Iterator[Pool]:
                 "try a lower --memory"
             ) from error
         except (CancelledError, dask.comm.CommClosedError, dask.client.ClosedClientError) as error:
+            log.disabled = True  # or closing the client logs a traceback of its try to reconnect
             raise RunError(f"the Dask scheduler at {address} was lost") from error
 
-    with client:
+    log = logging.getLogger("distributed.client")
+    with ExitStack() as stack:
+        stack.callback(setattr, log, "disabled", log.disabled)
+        stack.enter_context(client)
         # A cluster that grows on demand has no workers yet.
         yield Pool(max(sum(client.nthreads().values()), 1), play_all)
 
