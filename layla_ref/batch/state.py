@@ -122,13 +122,16 @@ def select(chosen: Bools, new: Tree, old: Tree) -> Tree:
         return new
     if not any_true(chosen):
         return old
-    others = flatten(old)
+    return _merge(chosen, new, old)
 
-    def merged(path: str, leaf: Leaf) -> Leaf:
-        trailing = tuple(range(chosen.ndim, leaf.ndim))
-        return np.where(np.expand_dims(chosen, trailing), leaf, others[path])
 
-    return map_leaves(merged, new)
+def _merge(chosen: Bools, new: Tree, old: Tree) -> Tree:
+    if isinstance(new, np.ndarray | np.generic):
+        mask = chosen.reshape(chosen.shape + (1,) * (new.ndim - chosen.ndim))
+        return cast("Tree", np.where(mask, new, cast("Leaf", old)))
+    pairs = zip(_branches(new).values(), _branches(old).values(), strict=True)
+    branches = [_merge(chosen, *pair) for pair in pairs]
+    return cast("Tree", tuple(branches)) if isinstance(new, tuple) else type(new)(*branches)
 
 
 def take(record: Tree, index: Index) -> Tree:

@@ -6,7 +6,7 @@ import os
 # Before numpy and torch load. Child processes inherit it.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from tests.tools.benchmarks import commands, large_games, scaling, throughput
+from tests.tools.benchmarks import commands, large_games, scaling, sharing, throughput
 
 SECTIONS = {
     "throughput": throughput.against_open_spiel,
@@ -17,6 +17,7 @@ SECTIONS = {
     "workers": scaling.workers,
     "commands": commands.start_and_analyse,
     "oracle": commands.oracle,
+    "sharing": sharing.shared_batches,
 }
 
 
