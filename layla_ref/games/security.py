@@ -23,7 +23,10 @@ def maximin(payoffs: Floats) -> Floats:
         own, others = _shares(np.asarray(solution.x)), _shares(-solution["ineqlin"].marginals)
         if _is_optimal(own, others, payoffs - worst.max()):
             return own
-    return _exact_maximin(payoffs)
+    # An action that always pays less than another's worst is often all that spoilt the scale.
+    useful, strategy = payoffs.max(axis=1) >= worst.max(), np.zeros(actions)
+    strategy[useful] = _exact_maximin(payoffs) if useful.all() else maximin(payoffs[useful])
+    return strategy
 
 
 def _shares(weights: Floats) -> Floats:

@@ -68,3 +68,11 @@ def test_a_ruinous_action_changes_no_level(payoffs, exponent):
 def test_a_solver_that_gives_up_is_not_believed(monkeypatch):
     monkeypatch.setattr("scipy.optimize.linprog", lambda *_, **__: SimpleNamespace(success=False))
     assert maximin(np.array([[0.3, -0.1], [-0.1, 0.1]])) == pytest.approx([1 / 3, 2 / 3])
+
+
+@given(arrays(float, array_shapes(min_dims=2, max_dims=2, max_side=5), elements=st.integers(-3, 3)))
+def test_a_rare_windfall_at_a_ruinous_risk_changes_no_level(payoffs):
+    gamble = np.append(np.full(payoffs.shape[1], -1e30), 9)
+    wider = np.vstack([np.column_stack([payoffs, np.full(len(payoffs), 5)]), gamble])
+    expected = security_level(maximin(payoffs), payoffs)
+    assert security_level(maximin(wider), wider) == pytest.approx(expected, abs=1e-7)
