@@ -1,6 +1,8 @@
 """The resource-load balancing game."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from layla_ref.games.labels import Displayable
 from layla_ref.games.lines import ReferenceLines, greedy_line
 from layla_ref.games.normal_form import MAX_PAYOFF, MAX_PLAYERS, check_payoffs
 from layla_ref.games.protocols import Equilibria, Solutions
+from layla_ref.games.rounding import ROUNDING
 
 MAX_RESOURCES = 16
 
@@ -63,7 +66,17 @@ class LoadGame(Displayable):
 
     def earnings(self, load: Ints) -> Floats:
         """What each of ``load`` accessors gets from each resource (:clause:`LOAD-2`)."""
-        return self.value / (load * (self.latency + self.slope * load)) - self.cost
+        return self._income(load) - self.cost
+
+    def _income(self, load: Ints) -> Floats:
+        return self.value / (load * (self.latency + self.slope * load))
+
+    def _with_ties(self) -> Self:
+        """The game in which a cost that only rounding parts from an income equals it."""
+        income, game = self._income(np.arange(1, self.players + 1)[:, None]), copy(self)
+        tied = np.abs(income - self.cost) <= ROUNDING * income
+        game.cost = np.where(tied.any(axis=0), income.max(axis=0, where=tied, initial=0), self.cost)
+        return game
 
     def payoffs(self, joint: Ints) -> Floats:
         """Each player's earnings from the resources that it accesses (:clause:`LOAD-2`)."""
@@ -115,25 +128,28 @@ class LoadGame(Displayable):
             load_lines.random_line(earnings),
             load_lines.fair_line(earnings),
             load_lines.optimum_line(earnings),
-            load_lines.equilibrium_line(earnings, load_solutions.pure_equilibria(self).loads),
+            load_lines.equilibrium_line(
+                earnings, load_solutions.pure_equilibria(self._with_ties()).loads
+            ),
         )
 
     def equilibria(self, limit: int) -> Equilibria:
         """Those of :clause:`LOADSOL-2` and :clause:`LOADSOL-3`, with ``limit`` listed at most."""
+        game = self._with_ties()
         return Equilibria(
-            load_solutions.as_solutions(load_solutions.pure_equilibria(self), limit),
-            load_solutions.as_solutions(load_solutions.strict_equilibria(self), limit),
-            (load_solutions.dominant_action(self),) * self.players,
-            (load_solutions.strictly_dominant_action(self),) * self.players,
+            load_solutions.as_solutions(load_solutions.pure_equilibria(game), limit),
+            load_solutions.as_solutions(load_solutions.strict_equilibria(game), limit),
+            (load_solutions.dominant_action(game),) * self.players,
+            (load_solutions.strictly_dominant_action(game),) * self.players,
         )
 
     def best_totals(self) -> Solutions:
         """Where the sum of payoffs is highest (:clause:`LOADSOL-4`)."""
-        return load_solutions.as_solutions(load_solutions.best_totals(self), 0)
+        return load_solutions.as_solutions(load_solutions.best_totals(self._with_ties()), 0)
 
     def ordinal_table(self) -> Floats:
         """The table with each payoff's rank in its place (:clause:`LOADSOL-5`)."""
-        return load_solutions.ordinal_table(self)
+        return load_solutions.ordinal_table(self._with_ties())
 
     def extreme_contexts(self) -> Floats:
         """Payoffs ``[own, peer, context]`` that decide the gains (:clause:`LOADSOL-6`)."""

@@ -11,6 +11,7 @@ import numpy as np
 from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.games.normal_form import joint_actions
 from layla_ref.games.protocols import Solutions
+from layla_ref.games.rounding import restore_ties
 
 Loads: TypeAlias = tuple[tuple[int, ...], ...]
 
@@ -107,14 +108,13 @@ def ordinal_table(game: _LoadGame) -> Floats:
     access = game.access_table()
     joints = joint_actions(game.action_counts)
     # What a player earns depends only on the load of each resource, taken as 0 where it is absent.
-    sums, case = [Fraction()], np.zeros_like(joints)
+    sums, case = np.zeros(1), np.zeros_like(joints)
     for uses, earnings in zip(access.T, _earnings(game).T, strict=True):
-        terms = [Fraction(), *map(Fraction, earnings)]
-        sums = [before + term for before in sums for term in terms]
+        sums = np.add.outer(sums, np.append(0, earnings)).ravel()
         present = uses[joints]
-        case = case * len(terms) + present * present.sum(axis=-1, keepdims=True)
-    rank = {total: place for place, total in enumerate(sorted(set(sums)))}
-    return np.array([rank[total] for total in sums], np.float64)[case]
+        case = case * (game.players + 1) + present * present.sum(axis=-1, keepdims=True)
+    _, ranks = np.unique(restore_ties(sums[:, None]).ravel(), return_inverse=True)
+    return np.asarray(ranks.astype(np.float64)[case])
 
 
 def extreme_contexts(game: _LoadGame) -> Floats:

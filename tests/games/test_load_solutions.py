@@ -12,7 +12,7 @@ from layla_ref.games.load_solutions import LoadSet, count_members, list_members
 from layla_ref.games.normal_form import payoff_table
 from layla_ref.games.pareto import pareto_optimal
 from layla_ref.social.gains import exact_gains
-from tests.games.tables import joints, members
+from tests.games.tables import joints
 
 
 @st.composite
@@ -101,11 +101,14 @@ def test_ranks_are_in_the_order_of_the_payoffs(game):
     assert np.array_equal(ranks, np.unique(table, return_inverse=True)[1])
 
 
-@pytest.mark.clause("LOADSOL-5")
-def test_ranks_keep_a_difference_that_rounding_loses():
-    game = LoadGame(1, 2, value=(1e20, 1), cost=0)
-    assert members(equilibria.pure_equilibria(payoff_table(game))) == [(1,), (3,)]
-    assert load_solutions.ordinal_table(game).tolist() == [[0], [2], [1], [3]]
+@pytest.mark.clause("LOADSOL-2", "LOADSOL-5")
+@given(st.integers(1, 99), st.integers(2, 3), st.sampled_from([0.1, 0.01, 1 / 3]))
+def test_the_unit_of_payoff_changes_no_solution(cost, load, unit):
+    values = np.array([cost * load**2, 2 * cost * load**2])
+    whole, scaled = (LoadGame(3, 2, values * each, cost * each) for each in (36, unit))
+    assert scaled.equilibria(0).pure.loads == whole.equilibria(0).pure.loads
+    assert scaled.equilibria(0).strict.count == 0
+    assert np.array_equal(scaled.ordinal_table(), whole.ordinal_table())
 
 
 @pytest.mark.clause("LOADSOL-5")
@@ -115,7 +118,7 @@ def test_ranks_keep_a_tie_that_rounding_parts():
 
     def exact(joint):
         loads = [sum(action >> k & 1 for action in joint) for k in range(3) if joint[0] >> k & 1]
-        return sum(Fraction(game.earnings(np.array(load))[0]) for load in loads)
+        return sum(Fraction(1, load**2) - Fraction(1, 36) for load in loads)
 
     assert len(np.unique(ranks)) == len(set(map(exact, joints(table)))) < len(np.unique(table))
 
