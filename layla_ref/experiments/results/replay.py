@@ -30,9 +30,15 @@ def explain(
     recorded: Measures | None = None,
     memory_gb: float = MEMORY_GB,
 ) -> Explanation:
-    """The choice of a seat in the round with this number; by default under the first seed.
+    """Why a LAYLA agent chose its action, found by playing one seed again.
 
-    A replay that departs from the ``recorded`` results is refused.
+    Args:
+        experiment: What was played.
+        number: The round, from 2.
+        seed: The run; by default the experiment's first.
+        seat: The agent's seat.
+        recorded: The experiment's results. A replay that departs from them is refused.
+        memory_gb: How much the agents may hold.
     """
     return explain_rounds(
         experiment, [number], seed=seed, seat=seat, recorded=recorded, memory_gb=memory_gb
