@@ -33,7 +33,7 @@ from layla_ref.social.soccer_n import (
 )
 from layla_ref.strategy.engine import StrategyEngine, StrategyFactory, StrategyModel
 from layla_ref.strategy.evolution import BreedingDraws
-from layla_ref.strategy.values import action_values, best_reply, proportional_reply
+from layla_ref.strategy.values import action_values, best_reply, proportional_reply, values_in_range
 from layla_ref.utility.encoding import width
 from layla_ref.utility.exploration import (
     Progress,
@@ -201,11 +201,15 @@ class LaylaTeam:
         self.strategy.learn(before, now, learning, named.breeding)
         expected = self.strategy.predict(now)
         replies = self.utility.replies(expected)
-        values = action_values(replies)
+        if settings.payoff_scale == "zero":
+            values = action_values(replies)
+        else:
+            values = values_in_range(replies, new.lowest, new.highest)
 
+        foreseen = (old.expected == now) & has_past[:, None]
         active = has_started(new.foresees, settings) & self._learning
         proposal = self.social.step(
-            SocialInput(before, now, self.utility, values, new.explored, active)
+            SocialInput(before, now, self.utility, values, foreseen, new.explored, active)
         )
 
         action, layer = commit_to_action(new.explored, values, proposal, named, settings)

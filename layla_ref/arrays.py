@@ -87,6 +87,12 @@ def same_entry(first: Entry[Row, Column], second: Entry[Row, Column]) -> Bools:
     return np.asarray((first.row == second.row) & (first.column == second.column))
 
 
+def either(first: Bools, one: Entry[Row, Column], other: Entry[Row, Column]) -> Entry[Row, Column]:
+    """``one`` where ``first`` holds, and ``other`` elsewhere."""
+    rows, columns = np.where(first, one.row, other.row), np.where(first, one.column, other.column)
+    return Entry(cast("Row", rows), cast("Column", columns))
+
+
 def whole_row(action: Row, like: Vector[Column]) -> Entry[Row, Column]:
     """An action paired with each of the other player's, in the shape of ``like``."""
     rows, columns = np.zeros((2, *like.shape), np.int64)
@@ -103,6 +109,11 @@ def batch_index(shape: tuple[int, ...]) -> tuple[Ints, ...]:
 def value_at(grid: Grid[Row, Column], entry: Entry[Row, Column]) -> Floats:
     """Each member's value at its own entry."""
     return np.asarray(grid.values[*batch_index(entry.row.shape), entry.row, entry.column])
+
+
+def columns_of(bits: Bits, places: Ints) -> Bits:
+    """Each member's own ``places``, ``(members, count)``, of its codes ``(members, cases, D)``."""
+    return bits.mT[np.arange(len(bits))[:, None], places].mT
 
 
 def ratio(numerator: Floats, denominator: Floats, defined: Bools, otherwise: float) -> Floats:

@@ -13,7 +13,8 @@ from layla_ref.errors import InputError, require
 Neighbourhood: TypeAlias = Literal["ring", "complete", "random"] | tuple[tuple[int, ...], ...]
 """A rule, or for each seat of the game the seats of its neighbours."""
 
-GainReading: TypeAlias = Literal["level", "difference", "indicator"]
+GainReading: TypeAlias = Literal["relative", "level", "difference", "indicator"]
+PayoffScale: TypeAlias = Literal["received", "zero"]
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Field(ge=1, le=10**9)]
@@ -28,7 +29,11 @@ class Settings:
 
     dialect: Literal["paper", "slides"] = "paper"
     """Which source to follow where the two differ."""
+    payoff_scale: PayoffScale = "received"
+    """Whether payoffs are measured within the range of those received, or from zero."""
 
+    network: Literal["per_action", "joint"] = "per_action"
+    """Whether the network has an output for each own action, or one for the joint action."""
     hidden_units: Annotated[int, Field(ge=1, le=4096)] = 16
     """The size of the network's hidden layer."""
     learning_rate: Share = 0.2
@@ -37,15 +42,15 @@ class Settings:
     """How many rounds the network remembers for training."""
     lesson_size: Annotated[int, Field(ge=1, le=4096)] = 16
     """The size of the minibatch for one training step, the newest round included."""
-    training_ramp: Count = 512
+    training_ramp: Count = 1024
     """Every so many rounds, training steps move one round further apart, up to eight."""
     error_window: Count = 100
     """About how many rounds the running errors remember."""
-    utility_threshold: Share = 0.05
+    utility_threshold: Share = 0.01
     """Exploration may end once the error is down to this share of the payoff range."""
     min_exploration: Count = 300
     """The fewest rounds of exploration."""
-    max_exploration: Count = 1000
+    max_exploration: Count = 1500
     """The most rounds of exploration."""
 
     population: Annotated[int, Field(ge=2, le=4096)] = 32
@@ -61,24 +66,34 @@ class Settings:
     """Which peers the agent models."""
     neighbours: Count = 2
     """How many, for a ring or a random neighbourhood; at most all."""
-    ranks: Annotated[int, Field(ge=2, le=10**9)] | None = None
-    """The ranks of each POM; by default one for each entry."""
+    ranks: Annotated[int, Field(ge=2, le=10**9)] | None = 16
+    """The ranks of each POM, or None for one for each entry."""
     optimism: Share = 1.0
     """Lambda: the weight of the best gain against the worst."""
-    compromise: Annotated[float, Field(ge=0, le=10**9)] = 0.6
+    compromise: Annotated[float, Field(ge=0, le=10**9)] = 1.0
     """Gamma: the share of its expected gain that the agent will give up."""
-    delta: Share = 0.03
+    delta: Share = 0.3
     """The strength of one observation in a POM."""
     profile_threshold: Share = 0.01
     """A peer is profiled beyond this share of the largest possible spread."""
     profile_evidence: Annotated[float, Field(ge=1, le=10**9)] = 10.0
     """It must also show this many times the mean spread of uniform play."""
+    foresight_threshold: Share = 0.5
+    """Or it is profiled if predicted this far from chance toward certainty; with 1, never."""
+    evidence: Literal["payoffs", "moves"] = "payoffs"
+    """Whether the agent's own gains, or the move alone, tell which of two pairs is preferred."""
+    own_weight: Share = 0.125
+    """How much a change in the agent's own gain counts, beside that in the peer's place."""
+    gain_tolerance: Share = 0.15
+    """A change of gain below this share of the typical gain is no evidence."""
     carry: Literal["weighted", "full"] = "full"
     """How UPDATEPOM_PROFILED carries a change from s3 up to s1."""
     prior: Literal["uniform", "frequency"] = "uniform"
     """Slides only: the prior weight of a peer's actions in the conditional prediction."""
-    gain_reading: GainReading = "level"
+    gain_reading: GainReading = "relative"
     """What the gain term of the decision rule means."""
+    typical_gain: Share = 0.45
+    """Under the relative reading, what the agent's mean gain is scaled to."""
     randomisation: Share = 0.02
     """The probability of a uniformly random action once exploration has ended."""
 
@@ -89,6 +104,8 @@ class Settings:
 VERSION_1: Mapping[str, Any] = MappingProxyType(
     {
         "dialect": "paper",
+        "payoff_scale": "zero",
+        "network": "joint",
         "hidden_units": 16,
         "learning_rate": 0.2,
         "memory": 2048,
@@ -110,9 +127,14 @@ VERSION_1: Mapping[str, Any] = MappingProxyType(
         "delta": 0.03,
         "profile_threshold": 0.01,
         "profile_evidence": 10.0,
+        "foresight_threshold": 1.0,
+        "evidence": "moves",
+        "own_weight": 0.125,
+        "gain_tolerance": 0.15,
         "carry": "full",
         "prior": "uniform",
         "gain_reading": "level",
+        "typical_gain": 0.45,
         "randomisation": 0.02,
     }
 )

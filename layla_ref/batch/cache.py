@@ -8,8 +8,9 @@ from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 
-from layla_ref.arrays import EVERYONE, Bools, Floats, Ints, any_true
+from layla_ref.arrays import Bools, Floats, Ints, any_true
 
+Given = TypeVar("Given")
 Result = TypeVar("Result")
 Rows: TypeAlias = Ints | slice
 
@@ -66,18 +67,18 @@ class RowCache:
         return [slice(start, stop) for start, stop in runs]
 
 
-class RowResults:
-    """The last results of a function of some state and, row by row, of an array."""
+class ByIdentity(Generic[Given, Result]):
+    """The latest results of a function of one record that is never changed in place."""
 
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self._cache = RowCache(shape)
-        self._last: tuple[object, Floats] | None = None
+    def __init__(self, compute: Callable[[Given], Result], keep: int = 64) -> None:
+        self._compute, self._keep = compute, keep
+        # Holding on to a record keeps its id from being used again.
+        self._results: dict[int, tuple[Given, Result]] = {}
 
-    def get(self, state: object, given: Floats, compute: Callable[[Rows], Floats]) -> Floats:
-        """The results, of which a row is reused while ``state`` and its row of ``given`` stay."""
-        if self._last is None or self._last[0] is not state:
-            self._cache.forget(EVERYONE)
-        else:
-            self._cache.forget((given != self._last[1]).any(axis=-1))
-        self._last = state, given
-        return self._cache.get(compute)
+    def __call__(self, given: Given) -> Result:
+        """The result, which is reused for the same object."""
+        if id(given) not in self._results:
+            if len(self._results) >= self._keep:
+                self._results.clear()
+            self._results[id(given)] = given, self._compute(given)
+        return self._results[id(given)][1]

@@ -1,5 +1,7 @@
 """Moves arrays between the members of a team and their links."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from layla_ref.arrays import Bools, Entry, Floats, Ints, Own, Peer
@@ -17,3 +19,12 @@ def sum_by_member(per_link: Floats | Bools, owner: Ints, counted: Bools, members
     cell = owner[:, None] * actions + np.arange(actions)
     sums = np.bincount(cell.ravel(), (per_link * counted[:, None]).ravel(), members * actions)
     return sums.reshape(members, actions).astype(np.float64)
+
+
+def mean_by_member(per_link: Sequence[Floats], groups: Sequence[Links], members: int) -> Floats:
+    """Each member's mean of one number over its links in all groups, or 0 if it has none."""
+    total, count = np.zeros((2, members))
+    for values, links in zip(per_link, groups, strict=True):
+        total += np.bincount(links.owner, values, members)
+        count += np.bincount(links.owner, minlength=members)
+    return np.asarray(total / np.maximum(count, 1))

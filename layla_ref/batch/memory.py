@@ -16,5 +16,6 @@ def layla_bytes(
     poms = sum(3 * 8 * actions * peer * ranks for peer, ranks in links)
     tables = sum(8 * actions * peer * (settings.hidden_units + 16) for peer, _ in links)
     rules = actions * settings.population * (2 * bits + 17)
-    network = 16 * (bits + settings.lesson_size) * (settings.hidden_units + settings.lesson_size)
+    cases, units = settings.lesson_size, settings.hidden_units
+    network = 16 * (2 * bits + actions + cases) * (units + cases)
     return poms + tables + rules + network + settings.memory * (bits + 8)

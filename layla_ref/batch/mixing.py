@@ -19,6 +19,10 @@ PER_MEMBER = (
     "delta",
     "profile_threshold",
     "profile_evidence",
+    "foresight_threshold",
+    "own_weight",
+    "gain_tolerance",
+    "typical_gain",
     "randomisation",
 )
 """The settings that shape no array, and that every clause accepts as one number per member."""

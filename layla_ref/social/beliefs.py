@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Counts, Own, Peer
+from layla_ref.arrays import Counts, Floats, Own, Peer
 from layla_ref.social.gains import GainMemory, empty_memory
 from layla_ref.social.pom import Pom, empty_ranks
 
@@ -25,6 +25,8 @@ class Beliefs:
     """How often it has played each action."""
     peer_counts: Counts[Peer]
     """How often the peer has."""
+    foresight: Floats
+    """The running share of the peer's actions that the agent predicted."""
 
 
 def rank_count(own: int, peer: int, ranks: int | None) -> int:
@@ -46,4 +48,5 @@ def empty_beliefs(batch: tuple[int, ...], own: int, peer: int, ranks: int | None
         Pom(empty_ranks(batch, peer, own, count)),
         np.zeros((*batch, own), np.int64),
         np.zeros((*batch, peer), np.int64),
+        np.zeros(batch),
     )

@@ -1,5 +1,7 @@
 """SOCDECIDENEXT: the compromise that an agent is willing to make."""
 
+from typing import Literal
+
 import numpy as np
 
 from layla_ref.arrays import (
@@ -16,17 +18,24 @@ from layla_ref.arrays import (
     value_at,
 )
 from layla_ref.choice import TIE, best, pick
-from layla_ref.settings import GainReading
 
 
 def gain_terms(
-    gains: Grid[Own, Peer], played: Entry[Own, Peer], reading: GainReading
+    gains: Grid[Own, Peer],
+    played: Entry[Own, Peer],
+    reading: Literal["level", "difference", "indicator"],
 ) -> Grid[Own, Peer]:
     """The number that ``s0((l, k) > (l0, k0))`` stands for (:clause:`DEC-1`)."""
     if reading == "level":
         return gains
     difference = gains.values - value_at(gains, played)[..., None, None]
     return Grid(difference if reading == "difference" else (difference > TIE).astype(np.float64))
+
+
+def relative_gains(gains: Grid[Own, Peer], typical: Floats, wanted: Number) -> Grid[Own, Peer]:
+    """The gains, scaled so that the agent's ``typical`` gain is as ``wanted`` (:clause:`DEC-1`)."""
+    factor = wanted / np.where(typical > TIE, typical, np.inf)
+    return Grid(gains.values * factor[..., None, None])
 
 
 def expected_gain(prediction: Grid[Own, Peer], terms: Grid[Own, Peer]) -> Vector[Own]:

@@ -7,6 +7,7 @@ import numpy as np
 from layla_ref.arrays import Floats, Grid, Ints, Number, Own, Peer, Vector, any_true, row_extremes
 from layla_ref.batch.state import select
 from layla_ref.choice import TIE
+from layla_ref.settings import PayoffScale
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +50,16 @@ def merge_extremes(first: Extremes, second: Extremes) -> Extremes:
     )
 
 
-def gain(extremes: Extremes, optimism: Number) -> Grid[Own, Peer]:
+def gain(extremes: Extremes, optimism: Number, scale: PayoffScale = "zero") -> Grid[Own, Peer]:
     """The weighted gain as a share of the risk (:clause:`GAIN-2`, :clause:`GAIN-3`)."""
     risk = extremes.highest - extremes.lowest
-    noise = TIE * np.maximum(np.abs(extremes.highest), np.abs(extremes.lowest))
+    if scale == "zero":
+        size = np.maximum(np.abs(extremes.highest), np.abs(extremes.lowest))
+    else:
+        size = (extremes.highest.max(axis=-1) - extremes.lowest.min(axis=-1))[..., None]
     weight = np.asarray(optimism)[..., None, None]
     weighted = weight * extremes.maxgain + (1 - weight) * extremes.mingain
-    return Grid(np.minimum(weighted / np.where(risk > noise, risk, np.inf)[..., None], 1))
+    return Grid(np.minimum(weighted / np.where(risk > TIE * size, risk, np.inf)[..., None], 1))
 
 
 def exact_gains(payoffs: Floats, optimism: float) -> Grid[Own, Peer]:
@@ -87,9 +91,17 @@ def update_gm(memory: GainMemory, payoffs: Grid[Own, Peer]) -> GainMemory:
     return GainMemory(contexts, older, newer)
 
 
-def running_gains(memory: GainMemory, optimism: Number) -> Grid[Own, Peer]:
+def running_gains(
+    memory: GainMemory, optimism: Number, scale: PayoffScale = "zero"
+) -> Grid[Own, Peer]:
     """s0, ``(..., own, peer)``: the gains over the remembered contexts (:clause:`GAIN-4`).
 
-    ``optimism`` is lambda, the weight of the best gain against the worst.
+    ``optimism`` is lambda, the weight of the best gain against the worst. ``scale`` is the
+    setting ``payoff_scale``, which matters here only to risks of the size of rounding errors.
     """
-    return gain(merge_extremes(memory.older, memory.newer), optimism)
+    return gain(merge_extremes(memory.older, memory.newer), optimism, scale)
+
+
+def mean_gain(gains: Grid[Own, Peer]) -> Floats:
+    """The mean entry of s0: how much the peer's actions matter at all (:clause:`GAIN-5`)."""
+    return np.asarray(gains.values.mean(axis=(-2, -1)))

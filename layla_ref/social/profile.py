@@ -38,3 +38,13 @@ def profile_margin(counts: Ints, threshold: Number, evidence: Number) -> Floats:
 def is_profiled(margin: Floats) -> Bools:
     """Whether a player shows a preference among its actions (:clause:`PROF-3`)."""
     return margin > TIE
+
+
+def update_foresight(foresight: Floats, foreseen: Bools, window: int, active: Bools) -> Floats:
+    """The running share of the peer's actions that were predicted (:clause:`PROF-4`)."""
+    return np.asarray(foresight + active * (foreseen - foresight) / window)
+
+
+def foresight_margin(foresight: Floats, actions: int, threshold: Number) -> Floats:
+    """By how much that share passes a bar between chance and certainty (:clause:`PROF-4`)."""
+    return np.asarray(foresight - (1 / actions + threshold * (1 - 1 / actions)))

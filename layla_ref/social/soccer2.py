@@ -1,8 +1,7 @@
 """SOCCER-2: one round of reasoning about one neighbour."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,16 +26,39 @@ from layla_ref.social.decide import (
     feasible_paper,
     feasible_slides,
     gain_terms,
+    relative_gains,
     slack,
 )
-from layla_ref.social.gains import running_gains, update_gm
+from layla_ref.social.evidence import Evidence, evidence_of_moves, evidence_of_payoffs
+from layla_ref.social.gains import GainMemory, mean_gain, running_gains, update_gm
 from layla_ref.social.prediction import Comparisons, conditional_prediction, nested_prediction
-from layla_ref.social.profile import frequencies, is_profiled, profile_margin, update_action_probs
+from layla_ref.social.profile import (
+    foresight_margin,
+    frequencies,
+    is_profiled,
+    profile_margin,
+    update_action_probs,
+    update_foresight,
+)
 from layla_ref.social.update_profiled import update_profiled_full, update_profiled_weighted
 from layla_ref.social.update_unprofiled import update_unprofiled
 
-Compare: TypeAlias = Callable[[Beliefs, Entry[Own, Peer]], Comparisons]
-"""Holds every entry of the three POMs against a pair of actions."""
+
+@dataclass(frozen=True, slots=True)
+class Readers:
+    """How a link's models are read. The engine's readers reuse what has not changed."""
+
+    gains: Callable[[GainMemory], Grid[Own, Peer]]
+    compare: Callable[[Beliefs, Entry[Own, Peer]], Comparisons]
+    """Holds every entry of the three POMs against a pair of actions."""
+
+
+@dataclass(frozen=True, slots=True)
+class OwnGains:
+    """s0, and the typical gain that gives it a scale."""
+
+    s0: Grid[Own, Peer]
+    typical: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +71,10 @@ class LinkInput:
     payoffs: Grid[Own, Peer]
     """The estimated payoff of every pair, with the other players acting as they just did."""
     values: Vector[Own]
+    foreseen: Bools
+    """Whether the Strategy Engine had predicted the peer's action."""
+    typical_gain: Floats
+    """The mean gain over all the agent's neighbours, before this round."""
     explored: Bools
     active: Bools
     """Whether the social layer is learning."""
@@ -74,13 +100,14 @@ class LinkResult:
 
     beliefs: Beliefs
     profile_margin: Floats
+    profiled: Bools
     consulted: Bools
     """Where the last branch of Figure 2 was taken, so that the neighbour counts in the decision."""
     appraisal: Appraisal | None
     """``None`` if no link was consulted. It has a meaning only for those that were."""
 
 
-def soccer2(beliefs: Beliefs, seen: LinkInput, settings: Settings, compare: Compare) -> LinkResult:
+def soccer2(beliefs: Beliefs, seen: LinkInput, settings: Settings, read: Readers) -> LinkResult:
     """Figure 2 of the paper (:clause:`S2-1`, :clause:`S2-2`, :clause:`S2-3`).
 
     Where the figure calls EXPLORE or NOCOORDDECIDENEXT, the neighbour is not consulted, and the
@@ -88,18 +115,23 @@ def soccer2(beliefs: Beliefs, seen: LinkInput, settings: Settings, compare: Comp
     """
     # UPDATEACTIONPROBS and UPDATEGM
     beliefs = recorded(beliefs, seen.now, seen.payoffs, seen.active)
+    gains = OwnGains(read.gains(beliefs.s0), seen.typical_gain)
     # profiled(j)
-    margin = profile_margin(
-        beliefs.peer_counts, settings.profile_threshold, settings.profile_evidence
+    foresight = update_foresight(
+        beliefs.foresight, seen.foreseen, settings.error_window, seen.active
     )
-    profiled = is_profiled(margin)
+    beliefs = replace(beliefs, foresight=foresight)
+    margin, profiled = judge_profile(beliefs, settings)
     # UPDATEPOM_UNPROFILED or UPDATEPOM_PROFILED, by the four branches
-    update_poms(beliefs, seen.now, seen.before, profiled, seen.explored, seen.active, settings)
+    update_poms(
+        beliefs, seen.now, seen.before, profiled, seen.explored, seen.active, settings, gains
+    )
     # SOCDECIDENEXT, in the last branch
     appraisal = None
     if any_true(consulted := profiled & seen.explored):
-        appraisal = appraised(beliefs, compare(beliefs, seen.now), seen.now, seen.values, settings)
-    return LinkResult(beliefs, margin, consulted, appraisal)
+        above = read.compare(beliefs, seen.now)
+        appraisal = appraised(beliefs, above, seen.now, seen.values, settings, gains)
+    return LinkResult(beliefs, margin, profiled, consulted, appraisal)
 
 
 def recorded(
@@ -117,7 +149,22 @@ def recorded(
         beliefs.s3,
         update_action_probs(beliefs.own_counts, now.row, active),
         update_action_probs(beliefs.peer_counts, now.column, active),
+        beliefs.foresight,
     )
+
+
+def judge_profile(beliefs: Beliefs, settings: Settings) -> tuple[Floats, Bools]:
+    """The margin of the peer's spread, and whether either test profiles it (:clause:`S2-1`)."""
+    counts, threshold = beliefs.peer_counts, settings.foresight_threshold
+    by_spread = profile_margin(counts, settings.profile_threshold, settings.profile_evidence)
+    by_foresight = foresight_margin(beliefs.foresight, counts.shape[-1], threshold)
+    return by_spread, is_profiled(np.maximum(by_spread, by_foresight))
+
+
+def lone_gains(beliefs: Beliefs, settings: Settings) -> OwnGains:
+    """The gains of an agent with this one neighbour (:clause:`GAIN-5`)."""
+    s0 = running_gains(beliefs.s0, settings.optimism, settings.payoff_scale)
+    return OwnGains(s0, mean_gain(s0))
 
 
 def update_poms(
@@ -128,11 +175,13 @@ def update_poms(
     explored: Bools,
     active: Bools,
     settings: Settings,
+    gains: OwnGains | None = None,
 ) -> None:
     """Update the POMs in place, each link by its own branch of Figure 2 (:clause:`S2-2`).
 
     ``now`` and ``before`` are the last two pairs played. The three flags, ``(...)``, say whether
     the peer is profiled, the agent has ended its exploration, and its social layer is learning.
+    The ``gains`` are by default those of an agent with this one neighbour.
     """
     if not any_true(learns := active & ~same_entry(now, before)):
         return
@@ -146,8 +195,22 @@ def update_poms(
                 pom, now.column, before.column, frequencies(beliefs.own_counts), delta
             )
     if any_true(branch := learns & profiled & explored):
-        update = update_profiled_full if settings.carry == "full" else update_profiled_weighted
-        update(beliefs, now, before, np.where(branch, settings.delta, 0))
+        delta = np.where(branch, settings.delta, 0)
+        evidence = find_evidence(gains or lone_gains(beliefs, settings), now, before, settings)
+        if settings.carry == "full":
+            update_profiled_full(beliefs, evidence, delta)
+        else:
+            update_profiled_weighted(beliefs, evidence, now, before, delta)
+
+
+def find_evidence(
+    gains: OwnGains, now: Entry[Own, Peer], before: Entry[Own, Peer], settings: Settings
+) -> Evidence:
+    """The relations that the last branch adds, as the settings read a move (:clause:`S2-2`)."""
+    if settings.evidence == "moves":
+        return evidence_of_moves(now, before)
+    tolerance = settings.gain_tolerance * gains.typical
+    return evidence_of_payoffs(gains.s0, now, before, settings.own_weight, tolerance)
 
 
 def predict_peer(beliefs: Beliefs, above: Comparisons, settings: Settings) -> Grid[Own, Peer]:
@@ -165,16 +228,23 @@ def appraised(
     now: Entry[Own, Peer],
     values: Vector[Own],
     settings: Settings,
+    gains: OwnGains | None = None,
 ) -> Appraisal:
     """The socially feasible actions toward one peer, and their scores (:clause:`S2-3`).
 
     ``above`` holds the POMs' comparisons with the pair ``now``, and ``values`` the action values
-    m, ``(..., own)``.
+    m, ``(..., own)``. The ``gains`` are by default those of an agent with this one neighbour.
     """
-    gains = running_gains(beliefs.s0, settings.optimism)
+    gains = gains or lone_gains(beliefs, settings)
+    if settings.gain_reading == "relative":
+        terms = relative_gains(gains.s0, gains.typical, settings.typical_gain)
+    else:
+        terms = gain_terms(gains.s0, now, settings.gain_reading)
     prediction = predict_peer(beliefs, above, settings)
-    expected = expected_gain(prediction, gain_terms(gains, now, settings.gain_reading))
+    expected = expected_gain(prediction, terms)
     margin = slack(values, expected, settings.compromise)
     paper = settings.dialect == "paper"
     feasible = feasible_paper(margin, values) if paper else feasible_slides(margin)
-    return Appraisal(gains, above, prediction, expected, margin, feasible, desirability(above.s1))
+    return Appraisal(
+        gains.s0, above, prediction, expected, margin, feasible, desirability(above.s1)
+    )

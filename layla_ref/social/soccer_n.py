@@ -22,18 +22,18 @@ from layla_ref.arrays import (
     same_entry,
     swapped,
 )
-from layla_ref.batch.cache import RowCache
-from layla_ref.batch.links import pairs_in, sum_by_member
+from layla_ref.batch.cache import ByIdentity, RowCache
+from layla_ref.batch.links import mean_by_member, pairs_in, sum_by_member
 from layla_ref.batch.mixing import settings_of
 from layla_ref.batch.state import Snapshot, Stateful, StateOwner, take
 from layla_ref.batch.team import Links, Seats
 from layla_ref.settings import Settings
 from layla_ref.social.beliefs import Beliefs, empty_beliefs
-from layla_ref.social.gains import running_gains
+from layla_ref.social.gains import GainMemory, mean_gain, running_gains
 from layla_ref.social.neighbourhood import link_groups
 from layla_ref.social.pom import Pom, comparisons
 from layla_ref.social.prediction import Comparisons
-from layla_ref.social.soccer2 import Appraisal, LinkInput, soccer2
+from layla_ref.social.soccer2 import Appraisal, LinkInput, Readers, soccer2
 from layla_ref.utility.model import UtilityModel
 
 
@@ -46,6 +46,8 @@ class SocialInput:
     now: Ints
     utility: UtilityModel
     values: Vector[Own]
+    foreseen: Bools
+    """Whose actions in ``now`` the Strategy Engine had predicted, ``(members, players)``."""
     explored: Bools
     active: Bools
     """Whose social layer is learning."""
@@ -57,6 +59,7 @@ class GroupTrace:
 
     links: Links
     profile_margin: Floats
+    profiled: Bools
     consulted: Bools
     """The links that took the last branch of Figure 2, and so count in the decision."""
     appraisal: Appraisal | None
@@ -107,17 +110,23 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
             for links in self.groups
         )
         self._link_settings = [settings_of(settings, links.owner) for links in self.groups]
+        self._readers = [
+            Readers(_gain_reader(each), partial(self.compare, group))
+            for group, each in enumerate(self._link_settings)
+        ]
         self._caches = self._empty_caches()
 
     def step(self, inputs: SocialInput) -> Proposal:
         """Run SOCCER-2 for every link, and pool the results (:clause:`SN-1`)."""
-        steps = [self._step_group(group, inputs) for group in range(len(self.groups))]
+        means = [mean_gain(self.gains(group)) for group in range(len(self.groups))]
+        typical = mean_by_member(means, self.groups, self.seats.size)
+        steps = [self._step_group(group, inputs, typical) for group in range(len(self.groups))]
         self.state = tuple(beliefs for beliefs, _ in steps)
         return proposal(tuple(trace for _, trace in steps), self.seats.size, self.seats.actions)
 
     def gains(self, group: int) -> Grid[Own, Peer]:
         """s0 of each link of a group (:clause:`GAIN-4`)."""
-        return running_gains(self.state[group].s0, self._link_settings[group].optimism)
+        return self._readers[group].gains(self.state[group].s0)
 
     def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
         """Read a group's POMs. Controls override this to stand in for a model (:clause:`S2-3`)."""
@@ -129,31 +138,41 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
         )
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Take over a snapshot."""
-        super().restore(snapshot)
+        """Take over a snapshot. One of version 1 has no foresight, which then starts at 0."""
+        groups = enumerate(self.groups)
+        blank = {f"{group}.foresight": np.zeros(len(links.owner)) for group, links in groups}
+        super().restore(blank | dict(snapshot))
         self._caches = self._empty_caches()
 
-    def _step_group(self, group: int, inputs: SocialInput) -> tuple[Beliefs, GroupTrace]:
+    def _step_group(
+        self, group: int, inputs: SocialInput, typical_gain: Floats
+    ) -> tuple[Beliefs, GroupTrace]:
         links, owner = self.groups[group], self.groups[group].owner
         seen = LinkInput(
             now=pairs_in(inputs.now, self.seats.seat, links),
             before=pairs_in(inputs.before, self.seats.seat, links),
             payoffs=inputs.utility.table(inputs.now, links),
             values=inputs.values[owner],
+            foreseen=inputs.foreseen[owner, links.peer],
+            typical_gain=typical_gain[owner],
             explored=inputs.explored[owner],
             active=inputs.active[owner],
         )
         moved = ~same_entry(seen.now, seen.before)
         for cache in self._caches[group]:
             cache.forget(moved)
-        settings, compare = self._link_settings[group], partial(self.compare, group)
-        result = soccer2(self.state[group], seen, settings, compare)
-        trace = GroupTrace(links, result.profile_margin, result.consulted, result.appraisal)
-        return result.beliefs, trace
+        result = soccer2(self.state[group], seen, self._link_settings[group], self._readers[group])
+        found = result.profile_margin, result.profiled, result.consulted, result.appraisal
+        return result.beliefs, GroupTrace(links, *found)
 
     def _empty_caches(self) -> list[list[RowCache]]:
         poms = ((beliefs.s1.p, beliefs.s2.p, beliefs.s3.p) for beliefs in self.state)
         return [[RowCache(p.shape[:-1], p[0].nbytes) for p in three] for three in poms]
+
+
+def _gain_reader(settings: Settings) -> Callable[[GainMemory], Grid[Own, Peer]]:
+    read = partial(running_gains, optimism=settings.optimism, scale=settings.payoff_scale)
+    return ByIdentity(read, keep=1)
 
 
 def _read(cache: RowCache, pom: Pom[Row, Column], pair: Entry[Row, Column]) -> Grid[Row, Column]:

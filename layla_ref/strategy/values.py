@@ -14,6 +14,13 @@ def action_values(replies: Vector[Own]) -> Vector[Own]:
     return ratio(lifted, total, total > noise, 1 / replies.shape[-1])
 
 
+def values_in_range(replies: Vector[Own], lowest: Floats, highest: Floats) -> Vector[Own]:
+    """Each action's payoff as a place in the range of the payoffs received (:clause:`VAL-4`)."""
+    bottom = np.minimum(lowest[..., None], replies.min(axis=-1, keepdims=True))
+    top = np.maximum(highest[..., None], replies.max(axis=-1, keepdims=True))
+    return ratio(replies - bottom, top - bottom, top > bottom, 1 / replies.shape[-1])
+
+
 def best_reply(values: Vector[Own], draw: Floats) -> Ints:
     """NOCOORDDECIDENEXT: an action with the highest value (:clause:`VAL-2`)."""
     return pick(draw, best(values, np.ones_like(values, np.bool_)))

@@ -10,12 +10,9 @@ from typing import TypeVar
 import numpy as np
 import torch
 
-from layla_ref.arrays import Bits, Floats, rectify_in_place
+from layla_ref.arrays import Bits, Floats, Ints, rectify_in_place
 
 Array = TypeVar("Array", Floats, torch.Tensor)
-
-INITIAL_SPREAD = 0.5
-"""The width of the interval round 0 that the first hidden weights are drawn from."""
 
 DAMPING = 1e-3
 """Keeps the steps of a weight in proportion to its gradient until it has seen larger ones."""
@@ -23,14 +20,14 @@ DAMPING = 1e-3
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """One hidden layer of rectified linear units, and one linear output."""
+    """One hidden layer of rectified linear units, and linear outputs."""
 
     hidden: Floats
-    """``(..., units, bits + 1)``. The last column holds the biases."""
+    """``(..., units, inputs)``. The last column holds the biases."""
     output: Floats
-    """``(..., 1, units)``"""
+    """``(..., outputs, units)``"""
     bias: Floats
-    """``(..., 1, 1)``"""
+    """``(..., outputs, 1)``"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +38,12 @@ class Network:
     squares: Weights
 
 
-def new_network(draws: Floats) -> Network:
-    """A network from ``(..., units, bits + 1)`` draws. Its output is 0 (:clause:`NET-1`)."""
+def new_network(draws: Floats, outputs: int, spread: float) -> Network:
+    """A network from ``(..., units, inputs)`` draws. Its outputs are 0 (:clause:`NET-1`)."""
     *batch, units, _ = draws.shape
-    zero = Weights(np.zeros_like(draws), np.zeros((*batch, 1, units)), np.zeros((*batch, 1, 1)))
-    return Network(Weights(INITIAL_SPREAD * (draws - 0.5), zero.output, zero.bias), zero)
+    output, bias = np.zeros((*batch, outputs, units)), np.zeros((*batch, outputs, 1))
+    squares = Weights(np.zeros_like(draws), output, bias)
+    return Network(Weights(spread * (draws - 0.5), output, bias), squares)
 
 
 def network_inputs(bits: Bits, length: int) -> Floats:
@@ -64,23 +62,25 @@ def _propagate(hidden: Array, output: Array, bias: Array, inputs: Array) -> Arra
 
 
 def forward(weights: Weights, inputs: Floats) -> Floats:
-    """The outputs ``(..., cases)`` for inputs ``(..., cases, bits + 1)`` (:clause:`NET-2`).
+    """The outputs ``(..., outputs, cases)`` for some cases (:clause:`NET-2`).
 
-    Inputs without batch axes go to every member.
+    ``inputs`` is ``(..., cases, inputs)``. Without batch axes it goes to every member.
     """
-    return _propagate(weights.hidden, weights.output, weights.bias, inputs.mT.copy())[..., 0, :]
+    return _propagate(weights.hidden, weights.output, weights.bias, inputs.mT.copy())
 
 
-def gradient(weights: Weights, inputs: Floats, targets: Floats) -> Weights:
+def gradient(weights: Weights, inputs: Floats, trained: Ints, targets: Floats) -> Weights:
     """The gradient of the loss on some cases, by back-propagation (:clause:`NET-3`).
 
-    ``inputs`` is ``(..., cases, bits + 1)`` and ``targets`` is ``(..., cases)``.
+    ``inputs`` is ``(..., cases, inputs)``. Each case has one output that is ``trained``, and a
+    target for it, both ``(..., cases)``.
     """
     with torch.inference_mode(False):  # which also turns gradients on, whatever the caller chose
         arrays = weights.hidden, weights.output, weights.bias
         hidden, output, bias = (torch.from_numpy(each).requires_grad_() for each in arrays)
         outputs = _propagate(hidden, output, bias, torch.from_numpy(inputs.mT))
-        errors = (outputs.detach().numpy() - targets[..., None, :]) / targets.shape[-1]
+        counts = np.arange(outputs.shape[-2])[:, None] == trained[..., None, :]
+        errors = counts * (outputs.detach().numpy() - targets[..., None, :]) / targets.shape[-1]
         # This has the gradient of the loss, and members share no weights, so one sum serves all.
         total = (outputs * torch.from_numpy(errors)).sum()
         gradients = torch.autograd.grad(total, (hidden, output, bias))

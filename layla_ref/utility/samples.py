@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import EVERYONE, Bits, Bools, Floats, Ints, batch_index, ratio
+from layla_ref.arrays import EVERYONE, Bits, Bools, Floats, Ints, any_true, batch_index, ratio
 from layla_ref.batch.chunks import write_at
 from layla_ref.batch.state import select
 
@@ -38,6 +38,14 @@ def slot_of(round_number: Ints, slots: int) -> Ints:
     """The first half of the slots is written once, the second in turn (:clause:`SAMPLE-1`)."""
     index, kept = round_number - 1, slots // 2
     return np.where(index < kept, index, kept + (index - kept) % (slots - kept))
+
+
+def start_scale(samples: Samples, payoff: Floats, active: Bools = EVERYONE) -> Samples:
+    """Let the scale start from the first payoff, and not from 0 (:clause:`SAMPLE-5`)."""
+    if not any_true(first := active & (samples.rounds == 0)):
+        return samples
+    low, high = np.where(first, payoff, samples.low), np.where(first, payoff, samples.high)
+    return Samples(samples.rounds, samples.bits, samples.payoff, low, high)
 
 
 def remember(samples: Samples, bits: Bits, payoff: Floats, active: Bools = EVERYONE) -> Samples:

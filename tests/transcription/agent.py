@@ -5,30 +5,37 @@ from tests.transcription import arithmetic, beliefs, decision, social, strategy,
 # SET-1
 DEFAULTS = {
     "dialect": "paper",
+    "payoff_scale": "received",
+    "network": "per_action",
     "hidden_units": 16,
     "learning_rate": 0.2,
     "memory": 2048,
     "lesson_size": 16,
-    "training_ramp": 512,
+    "training_ramp": 1024,
     "error_window": 100,
-    "utility_threshold": 0.05,
+    "utility_threshold": 0.01,
     "min_exploration": 300,
-    "max_exploration": 1000,
+    "max_exploration": 1500,
     "population": 32,
     "mutation_rate": 0.5,
     "strategy_threshold": 0.5,
     "reply": "best",
     "neighbourhood": "ring",
     "neighbours": 2,
-    "ranks": None,
+    "ranks": 16,
     "optimism": 1.0,
-    "compromise": 0.6,
-    "delta": 0.03,
+    "compromise": 1.0,
+    "delta": 0.3,
     "profile_threshold": 0.01,
     "profile_evidence": 10.0,
+    "foresight_threshold": 0.5,
+    "evidence": "payoffs",
+    "own_weight": 0.125,
+    "gain_tolerance": 0.15,
     "carry": "full",
     "prior": "uniform",
-    "gain_reading": "level",
+    "gain_reading": "relative",
+    "typical_gain": 0.45,
     "randomisation": 0.02,
 }
 
@@ -58,7 +65,7 @@ def new_state(seat, counts, settings, network_draws, neighbourhood_draws=()):
     """AGENT-6"""
     return {
         "control": new_control(len(counts)),
-        "utility": utility.new_engine(counts, settings, network_draws),
+        "utility": utility.new_engine(counts, seat, settings, network_draws),
         "strategy": strategy.new_engine(counts, seat, settings),
         "social": [
             {"peer": peer, **beliefs.new_beliefs(counts[seat], counts[peer], settings["ranks"])}
@@ -122,15 +129,16 @@ def commit(explored, feasible, scores, values, draws, settings):
     return STRATEGY, strategy.proportional_reply(values, draws["choose"])
 
 
-def soccer_n(state, seat, counts, before, joint, values, settings):
+def soccer_n(state, seat, counts, before, joint, values, foreseen, settings):
     """SN-1: what SOCCER-2 gives for each link"""
     started, explored = social_started(state["control"], settings), state["control"]["explored"]
-    rounds = []
+    typical, rounds = social.typical_gain(state["social"], settings), []
     for link in state["social"]:
         peer = link["peer"]
-        table = utility.pair_table(state["utility"], counts, joint, seat, peer)
+        table = utility.pair_table(state["utility"], counts, joint, seat, peer, settings["network"])
         pair, pair_before = (joint[seat], joint[peer]), (before[seat], before[peer])
-        result = social.soccer2(link, pair, pair_before, table, values, started, explored, settings)
+        told = table, values, foreseen[peer], typical, started, explored
+        result = social.soccer2(link, pair, pair_before, *told, settings)
         rounds.append({"peer": peer, **result})
     return rounds
 
@@ -143,16 +151,22 @@ def step(state, seat, counts, settings, observation, draws):
     joint, payoff = observation
     first = control["utility"]["samples"] == 0
     before = joint if first else control["previous"]
+    foreseen = [not first and control["expected"][j] == joint[j] for j in range(len(joint))]
 
-    predicted = utility.learn(state["utility"], counts, joint, payoff, settings)
+    predicted = utility.learn(state["utility"], counts, seat, joint, payoff, settings)
     measure(control, seat, joint, payoff, predicted, settings)
     if strategy_started(control, settings) and not first:
         rate = settings["mutation_rate"]
         strategy.learn(state["strategy"], counts, seat, before, joint, draws, rate)
     control["expected"] = strategy.predict(state["strategy"], counts, seat, joint)
-    replies = utility.replies(state["utility"], counts, control["expected"], seat)
-    values = strategy.action_values(replies)
-    links = soccer_n(state, seat, counts, before, joint, values, settings)
+    replies = utility.replies(
+        state["utility"], counts, control["expected"], seat, settings["network"]
+    )
+    if settings["payoff_scale"] == "zero":
+        values = strategy.action_values(replies)
+    else:
+        values = strategy.values_in_range(replies, control["lowest"], control["highest"])
+    links = soccer_n(state, seat, counts, before, joint, values, foreseen, settings)
     appraisals = [link["appraisal"] for link in links if link["consulted"]]
     feasible, scores = social.propose(appraisals, counts[seat])
     layer, action = commit(control["explored"], feasible, scores, values, draws, settings)

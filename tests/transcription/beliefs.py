@@ -21,6 +21,7 @@ def new_beliefs(actions, peer_actions, ranks=None):
         "s3": pom.empty(peer_actions, actions, r),
         "own_counts": [0] * actions,
         "peer_counts": [0] * peer_actions,
+        "foresight": 0.0,
     }
 
 
@@ -56,6 +57,17 @@ def profiled(counts, threshold, evidence):
     return profile_margin(counts, threshold, evidence) > arithmetic.TIE
 
 
+def track_foresight(beliefs, foreseen, window):
+    """PROF-4"""
+    change = (foreseen - beliefs["foresight"]) / window
+    beliefs["foresight"] = arithmetic.stored(beliefs["foresight"] + change)
+
+
+def foresight_margin(foresight, actions, threshold):
+    """PROF-4"""
+    return foresight - 1 / actions - threshold * (1 - 1 / actions)
+
+
 def update_peer_unprofiled(beliefs, pair, before, delta):
     """UNPROF-1"""
     for k, share in enumerate(frequencies(beliefs["peer_counts"])):
@@ -76,19 +88,40 @@ def add_with_rise(model, x, y, delta):
     return max(pom.above(model, x, y) - old, 0.0)
 
 
-def weighted_carry(beliefs, pair, before, delta):
+def moves_alone(pair, before):
+    """EVID-1: the relations of the peer and of the agent, each as (higher, lower)"""
+    return (peers_view(pair), peers_view(before)), (pair, before)
+
+
+def relation(new, old, change, tolerance):
+    """EVID-2"""
+    if change > tolerance + arithmetic.TIE:
+        return new, old
+    return (old, new) if change < -tolerance - arithmetic.TIE else (old, old)
+
+
+def own_gains(s0, pair, before, own_weight, tolerance):
+    """EVID-2"""
+    (l, k), (l0, k0) = pair, before
+    own = s0[l][k] - s0[l0][k0]
+    for_peer = s0[k][l] - s0[k0][l0] + own_weight * own if len(s0) == len(s0[0]) else own
+    return relation((k, l), (k0, l0), for_peer, tolerance), relation(pair, before, own, tolerance)
+
+
+def weighted_carry(beliefs, evidence, pair, before, delta):
     """PROFILED-1"""
-    (l, k), own = pair, frequencies(beliefs["own_counts"])
-    d3 = add_with_rise(beliefs["s3"], peers_view(pair), peers_view(before), delta)
-    d2 = add_with_rise(beliefs["s2"], pair, before, d3 * own[l])
+    (of_peer, of_agent), (l, k), own = evidence, pair, frequencies(beliefs["own_counts"])
+    d3 = add_with_rise(beliefs["s3"], *of_peer, delta)
+    d2 = add_with_rise(beliefs["s2"], *of_agent, d3 * own[l])
     answer = arithmetic.total(
         [own[x] * pom.above(beliefs["s3"], (k, x), peers_view(before)) for x in range(len(own))]
     )
-    pom.add(beliefs["s1"], peers_view(pair), peers_view(before), d2 * answer)
+    pom.add(beliefs["s1"], *of_peer, d2 * answer)
 
 
-def full_carry(beliefs, pair, before, delta):
+def full_carry(beliefs, evidence, delta):
     """PROFILED-2"""
-    pom.add(beliefs["s3"], peers_view(pair), peers_view(before), delta)
-    pom.add(beliefs["s2"], pair, before, delta)
-    pom.add(beliefs["s1"], peers_view(pair), peers_view(before), delta)
+    of_peer, of_agent = evidence
+    pom.add(beliefs["s3"], *of_peer, delta)
+    pom.add(beliefs["s2"], *of_agent, delta)
+    pom.add(beliefs["s1"], *of_peer, delta)

@@ -41,6 +41,12 @@ def gain_term(gains, pair, reading):
     return gains
 
 
+def relative_term(gains, typical, wanted):
+    """DEC-1"""
+    factor = wanted / typical if typical > arithmetic.TIE else 0.0
+    return [[gain * factor for gain in row] for row in gains]
+
+
 def expected_gain(prediction, term):
     """DEC-2"""
     return [

@@ -24,27 +24,33 @@ def merge(one, other):
     }
 
 
-def riskless(lowest, highest):
+def size(seen, l, scale):
+    """GAIN-3: S"""
+    if scale == "zero":
+        return max(abs(seen["highest"][l]), abs(seen["lowest"][l]))
+    return max(seen["highest"]) - min(seen["lowest"])
+
+
+def riskless(lowest, highest, size):
     """GAIN-3"""
-    return highest - lowest <= arithmetic.TIE * max(abs(highest), abs(lowest))
+    return highest - lowest <= arithmetic.TIE * size
 
 
 def gain(mingain, maxgain, lowest, highest, optimism):
-    """GAIN-2 and GAIN-3"""
-    if riskless(lowest, highest):
-        return 0.0
+    """GAIN-2"""
     return min((optimism * maxgain + (1 - optimism) * mingain) / (highest - lowest), 1.0)
 
 
-def gains(seen, optimism):
-    """GAIN-2, for each pair"""
-    return [
-        [
-            gain(least, seen["maxgain"][l][k], seen["lowest"][l], seen["highest"][l], optimism)
-            for k, least in enumerate(row)
-        ]
-        for l, row in enumerate(seen["mingain"])
-    ]
+def gains(seen, optimism, scale="zero"):
+    """GAIN-2 and GAIN-3, for each pair"""
+
+    def row(l):
+        ends, pairs = (seen["lowest"][l], seen["highest"][l]), range(len(seen["mingain"][l]))
+        if riskless(*ends, size(seen, l, scale)):
+            return [0.0 for _ in pairs]
+        return [gain(seen["mingain"][l][k], seen["maxgain"][l][k], *ends, optimism) for k in pairs]
+
+    return [row(l) for l in range(len(seen["lowest"]))]
 
 
 def exact_gains(table, counts, seat, peer, optimism):
@@ -86,6 +92,11 @@ def update(model, table):
         model["newer"] = merge(model["newer"], extremes(table))
 
 
-def current_gains(model, optimism):
+def current_gains(model, optimism, scale="zero"):
     """GAIN-4: s0"""
-    return gains(merge(model["older"], model["newer"]), optimism)
+    return gains(merge(model["older"], model["newer"]), optimism, scale)
+
+
+def mean_entry(s0):
+    """GAIN-5"""
+    return arithmetic.total([gain for row in s0 for gain in row]) / (len(s0) * len(s0[0]))

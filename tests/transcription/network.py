@@ -11,18 +11,25 @@ def zeros(rows, columns):
     return [[0.0] * columns for _ in range(rows)]
 
 
-def new_network(length, units, draws):
-    """NET-1. ``draws`` are the first ``units * (length + 1)`` of the network stream."""
+def new_network(size, units, outputs, spread, draws):
+    """NET-1. ``draws`` are the first ``units * size`` of the network stream."""
     hidden = [
-        [arithmetic.stored((draws[h * (length + 1) + d] - 0.5) / 2) for d in range(length + 1)]
+        [arithmetic.stored(spread * (draws[h * size + d] - 0.5)) for d in range(size)]
         for h in range(units)
     ]
-    squares = {"hidden": zeros(units, length + 1), "output": zeros(1, units), "bias": zeros(1, 1)}
-    return {"hidden": hidden, "output": zeros(1, units), "bias": zeros(1, 1), "squares": squares}
+
+    def blank():
+        return {
+            "hidden": zeros(units, size),
+            "output": zeros(outputs, units),
+            "bias": zeros(outputs, 1),
+        }
+
+    return {**blank(), "hidden": hidden, "squares": blank()}
 
 
 def inputs(code):
-    """NET-2: x"""
+    """NET-2: the signs, and the 1"""
     return [(2 * bit - 1) / math.sqrt(len(code)) for bit in code] + [1.0]
 
 
@@ -36,10 +43,10 @@ def activation(z):
     return max(z, 0.0)
 
 
-def forward(network, code):
+def forward(network, x, output):
     """NET-2: y"""
-    z, v = net_inputs(network, inputs(code)), network["output"][0]
-    return network["bias"][0][0] + arithmetic.total(
+    z, v = net_inputs(network, x), network["output"][output]
+    return network["bias"][output][0] + arithmetic.total(
         [v[h] * activation(z[h]) for h in range(len(z))]
     )
 
@@ -49,27 +56,30 @@ def slope(z):
     return 1.0 if z > 0 else 0.0
 
 
-def case_errors(network, codes, targets):
+def case_errors(network, x, o, targets):
     """NET-3: e"""
-    return [(forward(network, codes[c]) - targets[c]) / len(codes) for c in range(len(codes))]
+    return [(forward(network, x[c], o[c]) - targets[c]) / len(x) for c in range(len(x))]
 
 
-def gradient(network, codes, targets):
-    """NET-3"""
-    e, v = case_errors(network, codes, targets), network["output"][0]
-    x = [inputs(code) for code in codes]
+def gradient(network, x, o, targets):
+    """NET-3. Case c has the inputs ``x[c]`` and trains the output ``o[c]``."""
+    e, v = case_errors(network, x, o, targets), network["output"]
     z = [net_inputs(network, case) for case in x]
-    cases, units, places = range(len(codes)), range(len(v)), range(len(x[0]))
+    cases, units, places = range(len(x)), range(len(v[0])), range(len(x[0]))
+    cases_of = [[c for c in cases if o[c] == output] for output in range(len(v))]
     return {
         "hidden": [
             [
-                arithmetic.total([e[c] * v[h] * slope(z[c][h]) * x[c][d] for c in cases])
+                arithmetic.total([e[c] * v[o[c]][h] * slope(z[c][h]) * x[c][d] for c in cases])
                 for d in places
             ]
             for h in units
         ],
-        "output": [[arithmetic.total([e[c] * activation(z[c][h]) for c in cases]) for h in units]],
-        "bias": [[arithmetic.total(e)]],
+        "output": [
+            [arithmetic.total([e[c] * activation(z[c][h]) for c in some]) for h in units]
+            for some in cases_of
+        ],
+        "bias": [[arithmetic.total([e[c] for c in some])] for some in cases_of],
     }
 
 
@@ -79,9 +89,9 @@ def adagrad(weight, square, derivative, rate):
     return weight - rate * derivative / math.sqrt(square + 1e-3), square
 
 
-def train(network, codes, targets, rate):
+def train(network, x, o, targets, rate):
     """NET-4"""
-    derivatives = gradient(network, codes, targets)
+    derivatives = gradient(network, x, o, targets)
     for name in WEIGHTS:
         weights, squares = network[name], network["squares"][name]
         for row in range(len(weights)):

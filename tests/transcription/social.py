@@ -37,13 +37,34 @@ def record(link, pair, table):
     gains.update(link["s0"], table)
 
 
-def update_poms(link, pair, before, profiled, explored, settings):
+def s0_of(link, settings):
+    """GAIN-4"""
+    return gains.current_gains(link["s0"], settings["optimism"], settings["payoff_scale"])
+
+
+def typical_gain(links, settings):
+    """GAIN-5"""
+    means = [gains.mean_entry(s0_of(link, settings)) for link in links]
+    return arithmetic.total(means) / max(len(links), 1)
+
+
+def evidence(link, pair, before, typical, settings):
+    """EVID-1 or EVID-2"""
+    if settings["evidence"] == "moves":
+        return beliefs.moves_alone(pair, before)
+    weights = settings["own_weight"], settings["gain_tolerance"] * typical
+    return beliefs.own_gains(s0_of(link, settings), pair, before, *weights)
+
+
+def update_poms(link, pair, before, profiled, explored, typical, settings):
     """S2-2"""
     delta = settings["delta"]
     if profiled and explored and settings["carry"] == "weighted":
-        beliefs.weighted_carry(link, pair, before, delta)
+        beliefs.weighted_carry(
+            link, evidence(link, pair, before, typical, settings), pair, before, delta
+        )
     elif profiled and explored:
-        beliefs.full_carry(link, pair, before, delta)
+        beliefs.full_carry(link, evidence(link, pair, before, typical, settings), delta)
     elif profiled:
         beliefs.update_agent_unprofiled(link, pair, before, delta)
     elif explored:
@@ -75,12 +96,15 @@ def feasible(values, gain, settings):
     return decision.slides_feasible(values, gain, settings["compromise"])
 
 
-def appraise(link, pair, values, settings):
+def appraise(link, pair, values, typical, settings):
     """S2-3"""
     c1, c2, c3 = compare(link, pair)
-    s0 = gains.current_gains(link["s0"], settings["optimism"])
+    s0 = s0_of(link, settings)
     prediction = predict(link, c1, c2, c3, settings)
-    term = decision.gain_term(s0, pair, settings["gain_reading"])
+    if settings["gain_reading"] == "relative":
+        term = decision.relative_term(s0, typical, settings["typical_gain"])
+    else:
+        term = decision.gain_term(s0, pair, settings["gain_reading"])
     gain = decision.expected_gain(prediction, term)
     return {
         "c1": c1,
@@ -95,21 +119,23 @@ def appraise(link, pair, values, settings):
     }
 
 
-def soccer2(link, pair, before, table, values, started, explored, settings):
+def soccer2(link, pair, before, table, values, foreseen, typical, started, explored, settings):
     """S2-1 to S2-3. The appraisal is None unless the neighbour is consulted."""
     if started:
         record(link, pair, table)
+        beliefs.track_foresight(link, foreseen, settings["error_window"])
     test = link["peer_counts"], settings["profile_threshold"], settings["profile_evidence"]
-    profiled = beliefs.profiled(*test)
+    foresight = link["foresight"], len(link["peer_counts"]), settings["foresight_threshold"]
+    profiled = beliefs.profiled(*test) or beliefs.foresight_margin(*foresight) > arithmetic.TIE
     if started:
-        update_poms(link, pair, before, profiled, explored, settings)
+        update_poms(link, pair, before, profiled, explored, typical, settings)
     consulted = profiled and explored
     return {
         "table": table,
         "profile_margin": beliefs.profile_margin(*test),
         "profiled": profiled,
         "consulted": consulted,
-        "appraisal": appraise(link, pair, values, settings) if consulted else None,
+        "appraisal": appraise(link, pair, values, typical, settings) if consulted else None,
     }
 
 

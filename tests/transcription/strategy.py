@@ -148,6 +148,14 @@ def action_values(replies):
     return [1 / len(replies)] * len(replies)
 
 
+def values_in_range(replies, lowest, highest):
+    """VAL-4"""
+    bottom, top = min(lowest, *replies), max(highest, *replies)
+    if top == bottom:
+        return [1 / len(replies)] * len(replies)
+    return [(reply - bottom) / (top - bottom) for reply in replies]
+
+
 def best_reply(values, draw):
     """VAL-2"""
     return choice.pick(draw, choice.best(values, range(len(values))))

@@ -1,6 +1,6 @@
 """spec/utility/: samples, the engine, the model's operations and exploration."""
 
-from tests.transcription import arithmetic, choice, encoding, network
+from tests.transcription import arithmetic, choice, encoding, layout, network
 
 
 def new_samples(length, memory):
@@ -45,47 +45,56 @@ def lesson_is_due(t, ramp):
     return t % min(1 + t // ramp, 8) == 0
 
 
-def new_engine(counts, settings, draws):
-    length = encoding.length(counts)
+def start_scale(samples, payoff):
+    """SAMPLE-5"""
+    if samples["rounds"] == 0:
+        samples["low"] = samples["high"] = arithmetic.stored(payoff)
+
+
+def new_engine(counts, seat, settings, draws):
+    size, outputs, spread = layout.shape(settings["network"], counts, seat)
     return {
-        "network": network.new_network(length, settings["hidden_units"], draws),
-        "samples": new_samples(length, settings["memory"]),
+        "network": network.new_network(size, settings["hidden_units"], outputs, spread, draws),
+        "samples": new_samples(encoding.length(counts), settings["memory"]),
     }
 
 
-def learn(engine, counts, joint, payoff, settings):
+def learn(engine, counts, seat, joint, payoff, settings):
     """UE-1: gives the prediction that was made before learning."""
-    predicted = estimate(engine, counts, joint)
-    samples = engine["samples"]
+    samples, chosen = engine["samples"], settings["network"]
+    if settings["payoff_scale"] == "received":
+        start_scale(samples, payoff)
+    predicted = estimate(engine, counts, joint, seat, chosen)
     store(samples, encoding.encode(joint, counts), payoff)
     if not lesson_is_due(samples["rounds"], settings["training_ramp"]):
         return predicted
     slots = lesson(samples["rounds"], settings["lesson_size"], settings["memory"])
-    codes = [samples["codes"][s] for s in slots]
+    x, o = zip(
+        *(layout.case(chosen, counts, seat, samples["codes"][s]) for s in slots), strict=True
+    )
     targets = [target(samples["payoffs"][s], samples["low"], samples["high"]) for s in slots]
-    network.train(engine["network"], codes, targets, settings["learning_rate"])
+    network.train(engine["network"], x, o, targets, settings["learning_rate"])
     return predicted
 
 
-def estimate(engine, counts, joint):
-    """UE-2"""
-    output = network.forward(engine["network"], encoding.encode(joint, counts))
+def estimate(engine, counts, joint, seat, chosen):
+    """UE-2, for the layout ``chosen``"""
+    x, o = layout.case(chosen, counts, seat, encoding.encode(joint, counts))
+    output = network.forward(engine["network"], x, o)
     return payoff_of(output, engine["samples"]["low"], engine["samples"]["high"])
 
 
-def replies(engine, counts, joint, seat):
+def replies(engine, counts, joint, seat, chosen):
     """UM-1"""
-    return [
-        estimate(engine, counts, encoding.replaced(joint, seat, l)) for l in range(counts[seat])
-    ]
+    varied = [encoding.replaced(joint, seat, l) for l in range(counts[seat])]
+    return [estimate(engine, counts, each, seat, chosen) for each in varied]
 
 
-def pair_table(engine, counts, joint, seat, peer):
+def pair_table(engine, counts, joint, seat, peer, chosen):
     """UM-1, read as ``[l][k]``"""
-    return [
-        replies(engine, counts, encoding.replaced(joint, seat, l), peer)
-        for l in range(counts[seat])
-    ]
+    varied = [encoding.replaced(joint, peer, k) for k in range(counts[peer])]
+    columns = [replies(engine, counts, each, seat, chosen) for each in varied]
+    return [[column[l] for column in columns] for l in range(counts[seat])]
 
 
 def new_progress():

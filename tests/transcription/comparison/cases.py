@@ -57,6 +57,10 @@ small_settings = st.builds(
     delta=shares,
     profile_threshold=st.sampled_from([0.01, 0.0, 0.3]),
     profile_evidence=st.sampled_from([1.0, 2.5]),
+    foresight_threshold=st.sampled_from([0.5, 0.0, 1.0]),
+    own_weight=shares,
+    gain_tolerance=st.sampled_from([0.15, 0.0, 0.7]),
+    typical_gain=shares,
     randomisation=st.sampled_from([0.1, 0.0, 1.0]),
 )
 

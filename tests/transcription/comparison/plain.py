@@ -77,6 +77,7 @@ def plain_trace(trace, member):
         {
             "peer": int(group.links.peer[link]),
             "profile_margin": float(group.profile_margin[link]),
+            "profiled": bool(group.profiled[link]),
             "consulted": bool(group.consulted[link]),
             "appraisal": plain_appraisal(group.appraisal, link) if group.consulted[link] else None,
         }

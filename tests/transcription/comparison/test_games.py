@@ -40,6 +40,8 @@ def assert_same_load_game(game, described, rng):
         [greedy, slow.load_random(described), fair, slow.load_optimum(described)],
     )
     score = slow.cooperation_score(7.0, greedy, fair)
+    if score is None:
+        score = slow.cooperation_score(7.0, found.equilibrium, found.optimum)
     assert lines.cooperation_score(7.0, found) == pytest.approx(score)
 
 

@@ -32,7 +32,9 @@ def any_beliefs(rng, own, peer, count):
         memory = gains.update_gm(memory, Grid(table.astype(float)))
     shapes = [(peer, own), (own, peer), (peer, own)]
     poms = [pom.Pom(cases.rank_rows(rng, *shape, count)) for shape in shapes]
-    return Beliefs(memory, *poms, rng.integers(4, size=own), rng.integers(4, size=peer))
+    return Beliefs(
+        memory, *poms, rng.integers(4, size=own), rng.integers(4, size=peer), np.array(rng.random())
+    )
 
 
 @pytest.mark.clause("GAIN-1", "GAIN-2")
@@ -53,8 +55,9 @@ def test_running_gains(own, peer, optimism, rng):
         fast = gains.update_gm(fast, Grid(table))
         slow_gains.update(model, table.tolist())
         assert plain(fast) == model
-        found = gains.running_gains(fast, optimism)
-        assert_same(found.values, slow_gains.current_gains(model, optimism))
+        for scale in ("zero", "received"):
+            found = gains.running_gains(fast, optimism, scale)
+            assert_same(found.values, slow_gains.current_gains(model, optimism, scale))
 
 
 @pytest.mark.clause("POM-2")
@@ -111,10 +114,12 @@ def test_updates(own, peer, count, delta, rng):
         (True, True, "full"),
     ]:
         link, chosen = plain(fast), replace(cases.SMALL, delta=delta, carry=carry)
+        chosen = replace(chosen, evidence=rng.choice(["payoffs", "moves"]))
         now, before = any_pair(rng, own, peer), any_pair(rng, own, peer)
         flags = np.array(profiled), np.array(explored)
         soccer2.update_poms(fast, entry(now), entry(before), *flags, yes, chosen)
-        slow.update_poms(link, now, before, profiled, explored, asdict(chosen))
+        typical = slow.typical_gain([link], asdict(chosen))
+        slow.update_poms(link, now, before, profiled, explored, typical, asdict(chosen))
         assert_same(plain(fast), link)
 
 
@@ -132,13 +137,14 @@ def test_appraisals(own, peer, count, rng):
     )
     numbers = {"optimism": rng.random(), "compromise": rng.choice([0, 0.3, 1, 5])}
     for dialect, prior in [("paper", "uniform"), ("slides", "uniform"), ("slides", "frequency")]:
-        for reading in ("level", "difference", "indicator"):
+        for reading in ("relative", "level", "difference", "indicator"):
             chosen = replace(
                 cases.SMALL, dialect=dialect, prior=prior, gain_reading=reading, **numbers
             )
+            typical = slow.typical_gain([plain(fast)], asdict(chosen))
             assert_same(
                 plain_appraisal(soccer2.appraised(fast, above, now, values, chosen), ()),
-                slow.appraise(plain(fast), pair, values.tolist(), asdict(chosen)),
+                slow.appraise(plain(fast), pair, values.tolist(), typical, asdict(chosen)),
             )
 
 

@@ -1,6 +1,6 @@
 """The Utility Engine against its transcription."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -34,20 +34,25 @@ def test_codes(counts, rng):
 @pytest.mark.clause("NET-2", "NET-3", "NET-4")
 @given(st.integers(0, 6), cases.sizes, cases.sizes, cases.shares, cases.generators)
 def test_back_propagation_by_hand_agrees_with_torch(length, units, size, rate, rng):
-    shapes = [(units, length + 1), (1, units), (1, 1)]
+    outputs = int(rng.integers(1, 4))
+    shapes = [(units, length + 1), (outputs, units), (outputs, 1)]
     weights = network.Weights(*(rng.normal(size=shape) for shape in shapes))
     weights.hidden[rng.random(units) < 0.2] = 0  # units that sit on the kink, z = 0
     fast = network.Network(weights, network.Weights(*(rng.random(shape) for shape in shapes)))
     codes, targets = rng.integers(2, size=(size, length), dtype=np.int8), rng.random(size)
     inputs, by_hand = network.network_inputs(codes, length), plain_network(fast)
-    lesson = codes.tolist(), targets.tolist()
+    x, trained = (
+        [slow_network.inputs(code) for code in codes.tolist()],
+        rng.integers(outputs, size=size),
+    )
+    minibatch = x, trained.tolist(), targets.tolist()
 
-    outputs = [slow_network.forward(by_hand, code) for code in codes.tolist()]
-    assert_same(network.forward(weights, inputs), outputs)
-    slope = network.gradient(weights, inputs, targets)
-    assert_same(plain(slope), slow_network.gradient(by_hand, *lesson))
-    slow_network.train(by_hand, *lesson, rate)
-    assert_same(plain_network(network.train_network(fast, slope, rate)), by_hand)
+    expected = [[slow_network.forward(by_hand, case, o) for case in x] for o in range(outputs)]
+    assert_same(network.forward(weights, inputs), expected)
+    gradients = network.gradient(weights, inputs, trained, targets)
+    assert_same(plain(gradients), slow_network.gradient(by_hand, *minibatch))
+    slow_network.train(by_hand, *minibatch, rate)
+    assert_same(plain_network(network.train_network(fast, gradients, rate)), by_hand)
 
 
 @pytest.mark.clause("SAMPLE-1", "SAMPLE-2")
@@ -67,18 +72,24 @@ def test_when_lessons_are_due(ramp):
 
 
 @pytest.mark.clause("UE-1", "UE-2", "UM-1", "NET-1", "SAMPLE-1", "SAMPLE-2", "SAMPLE-3")
+@pytest.mark.clause("LAYOUT-1", "LAYOUT-2", "SAMPLE-5")
+@pytest.mark.parametrize(("layout", "scale"), [("joint", "zero"), ("per_action", "received")])
 @settings(max_examples=20)
 @given(cases.lineups(), cases.small_settings, cases.generators)
-def test_the_engine(lineup, chosen, rng):
+def test_the_engine(layout, scale, lineup, chosen, rng):
+    chosen = replace(chosen, network=layout, payoff_scale=scale)
     seats, counts, values = lineup.as_seats(), lineup.counts, asdict(chosen)
     fast = UtilityEngine(seats, chosen)
     first_draws = lineup.draws(Purpose.NETWORK, 100).tolist()
-    engines = [slow.new_engine(counts, values, draws) for draws in first_draws]
+    engines = [
+        slow.new_engine(counts, seat, values, draws)
+        for seat, draws in zip(lineup.seats, first_draws, strict=True)
+    ]
     for joint in cases.habitual_play(rng, counts, seats.size, 8):
         payoff = rng.choice([0.0, 0.0, -1.5, 4.0, 7.0], seats.size)
         predicted = fast.learn(Observation(joint, payoff))
         for member, engine in enumerate(engines):
-            seen = joint[member].tolist(), payoff[member].item()
+            seen = lineup.seats[member], joint[member].tolist(), payoff[member].item()
             assert_same(predicted[member], slow.learn(engine, counts, *seen, values))
             assert_same(plain_utility(fast.state, member), engine)
 
@@ -87,10 +98,10 @@ def test_the_engine(lineup, chosen, rng):
         (engine, counts, joint[member].tolist(), lineup.seats[member])
         for member, engine in enumerate(engines)
     ]
-    assert_same(fast.replies(joint), [slow.replies(*view) for view in views])
+    assert_same(fast.replies(joint), [slow.replies(*view, layout) for view in views])
     for links in link_groups(seats, "complete", 1):
         pairs = zip(links.owner, links.peer, strict=True)
-        tables = [slow.pair_table(*views[owner], peer) for owner, peer in pairs]
+        tables = [slow.pair_table(*views[owner], peer, layout) for owner, peer in pairs]
         assert_same(fast.table(joint, links).values, tables)
 
 

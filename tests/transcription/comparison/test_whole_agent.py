@@ -19,7 +19,16 @@ from tests.transcription.comparison.plain import TOLERANCE, assert_same, plain_s
 
 ROUNDS = 20
 IN_PAYOFF_UNITS = ("utility.error", "mingain", "maxgain", "lowest", "highest", "replies")
-OPTIONS = ("dialect", "reply", "carry", "prior", "gain_reading")
+OPTIONS = (
+    "dialect",
+    "reply",
+    "carry",
+    "prior",
+    "gain_reading",
+    "network",
+    "payoff_scale",
+    "evidence",
+)
 
 # As (profiled, explored). The slides start the social layer only after exploration.
 BRANCHES = {
@@ -29,7 +38,7 @@ BRANCHES = {
 
 
 def first_state(lineup, member, chosen):
-    weights = chosen["hidden_units"] * (encoding.length(lineup.counts) + 1)
+    weights = chosen["hidden_units"] * (2 * encoding.length(lineup.counts) + 1)
     return agent.new_state(
         lineup.seats[member],
         lineup.counts,
@@ -41,7 +50,7 @@ def first_state(lineup, member, chosen):
 
 def traced(step):
     """What the package's trace holds too. The rest of a step shows in the state."""
-    hidden = ("predicted", "table", "profiled")
+    hidden = ("predicted", "table")
     links = [{name: link[name] for name in link if name not in hidden} for link in step["links"]]
     return {name: step[name] for name in step if name not in hidden} | {"links": links}
 
@@ -77,16 +86,44 @@ def lock_step(lineup, chosen, seed, scale, shift):
 
 @pytest.mark.clause("AGENT-1", "AGENT-2", "AGENT-3", "AGENT-4", "AGENT-5", "AGENT-6")
 @pytest.mark.clause("BEL-1", "BEL-2", "S2-1", "S2-2", "S2-3", "SN-1")
-@pytest.mark.clause("SN-2", "NBR-4", "SIM-3")
+@pytest.mark.clause("SN-2", "NBR-4", "SIM-3", "PROF-4", "GAIN-5", "VAL-4", "EVID-1", "EVID-2")
 @pytest.mark.parametrize(
     "words",
     [
-        ("paper", "best", "full", "uniform", "level"),
-        ("paper", "proportional", "weighted", "frequency", "difference"),
-        ("paper", "best", "weighted", "uniform", "indicator"),
-        ("slides", "proportional", "full", "frequency", "level"),
-        ("slides", "best", "full", "uniform", "difference"),
-        ("slides", "proportional", "weighted", "frequency", "indicator"),
+        ("paper", "best", "full", "uniform", "relative", "per_action", "received", "payoffs"),
+        ("paper", "best", "full", "uniform", "level", "joint", "zero", "moves"),
+        (
+            "paper",
+            "proportional",
+            "weighted",
+            "frequency",
+            "difference",
+            "joint",
+            "received",
+            "payoffs",
+        ),
+        ("paper", "best", "weighted", "uniform", "indicator", "per_action", "zero", "moves"),
+        (
+            "slides",
+            "proportional",
+            "full",
+            "frequency",
+            "relative",
+            "per_action",
+            "received",
+            "payoffs",
+        ),
+        ("slides", "best", "full", "uniform", "difference", "joint", "zero", "payoffs"),
+        (
+            "slides",
+            "proportional",
+            "weighted",
+            "frequency",
+            "indicator",
+            "per_action",
+            "received",
+            "moves",
+        ),
     ],
     ids="-".join,
 )
