@@ -17,7 +17,7 @@ from layla_ref.formats.numerals import excerpt
 Texts: TypeAlias = NDArray[np.object_]
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier, since a comma may be a decimal mark
-_SAMPLE_LINES, _SAMPLE_WIDTH = 50, 2000
+_SAMPLE_SIZE, _SAMPLE_LINES, _SAMPLE_WIDTH = 1_000_000, 50, 2000
 
 
 @dataclass(frozen=True)
@@ -43,27 +43,27 @@ class _Rows:
     def __init__(self, text: str, separator: str) -> None:
         reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         cells: list[str] = []
-        ends, line_ends = [0], [0]
+        ends, lines, line = [0], [], 1
         try:
             for row in reader:
-                cells += row
-                ends.append(len(cells))
-                line_ends.append(reader.line_num)
+                if reader.line_num > line and any(
+                    "\n" in cell and separator in cell for cell in row
+                ):
+                    raise csv.Error("a cell runs on into other rows")
+                if any(row):
+                    cells += row
+                    ends.append(len(cells))
+                    lines.append(line)
+                line = reader.line_num + 1
         except csv.Error as error:
-            raise InputError(f"line {line_ends[-1] + 1}: {error}; is a quote left open?") from None
-        starts, lines = np.array(ends), np.array(line_ends) + 1
-        for wrapped in np.flatnonzero(np.diff(lines) > 1):
-            row = cells[ends[wrapped] : ends[wrapped + 1]]
-            require(
-                not any("\n" in cell and separator in cell for cell in row),
-                f"line {lines[wrapped]}: a cell runs on into other rows; is a quote left open?",
-            )
+            raise InputError(f"line {line}: {error}; is a quote left open?") from None
+        starts = np.array(ends)
         texts = np.fromiter(map(str.strip, cells), object, len(cells))
         places = np.flatnonzero(texts)
-        row_of = np.repeat(np.arange(len(ends) - 1), np.diff(starts))[places]
-        widths = np.bincount(row_of, minlength=len(ends))
+        row_of = np.repeat(np.arange(len(lines)), np.diff(starts))[places]
+        widths = np.bincount(row_of, minlength=len(lines))
         self.texts, self.columns = texts[places], places - starts[row_of]
-        self.widths, self.lines = widths[widths > 0], lines[widths > 0]
+        self.widths, self.lines = widths[widths > 0], np.array(lines)[widths > 0]
         self.starts = np.append(0, np.cumsum(self.widths))
 
     def __getitem__(self, row: int) -> dict[int, str]:
@@ -98,7 +98,7 @@ def read_table(text: str) -> CsvTable:
 
 def _find_separator(text: str) -> str:
     """The one under which most lines end in payoffs; if none does, the most frequent."""
-    head = islice(filter(str.strip, StringIO(text, newline=None)), _SAMPLE_LINES)
+    head = islice(filter(str.strip, StringIO(text[:_SAMPLE_SIZE], newline=None)), _SAMPLE_LINES)
     sample = [line[:_SAMPLE_WIDTH] for line in head]
 
     def fit(separator: str) -> tuple[int, bool]:

@@ -121,7 +121,7 @@ def _read_pairs(table: CsvTable, cells: list[str], lines: Ints) -> Floats:
         )
         raise InputError(f"{where} is not a pair of payoffs such as (3, 0)")
     require(
-        not all(map(may_mark_thousands, cells)),
+        not all(re.fullmatch(r"\D?\d+,\d{3}", cell) for cell in cells),
         f"line {lines[0]}: {excerpt(cells[0])} may be one number or two. Put a space after the "
         f"comma of a pair, or {_DECLARE}",
     )

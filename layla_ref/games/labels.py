@@ -42,6 +42,9 @@ def _numbers(count: int) -> tuple[str, ...]:
 class Displayable:
     """Makes a game print, and appear in a notebook, as a table (:clause:`LABEL-2`)."""
 
+    def __repr__(self: _Game) -> str:
+        return f"<{_caption(self)}>"
+
     def __str__(self: _Game) -> str:
         rows = _rows(self)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -115,6 +115,10 @@ def test_three_digits_after_a_mark_are_decimals_where_the_file_says_so(text, pay
         (CLEAN.replace("-0.25", "NaN"), "line 4: the payoff 'NaN' is not a number"),
         (CLEAN.replace("3.5", "=1+2"), "line 2: the payoff '=1+2' is not a number"),
         (CLEAN + "\nstay,home,1,1", "line 7: the joint action 'stay', 'home' repeats line 3"),
+        (
+            CLEAN.replace("out,home", "out,Café"),
+            "line 5: the joint action 'go out', 'Café' repeats",
+        ),
         (CLEAN.replace("stay,home,0,1234.5\n", ""), "the joint action 'stay', 'home' is missing"),
         (CLEAN.replace("out,home", "out,hoem"), "check the spelling of"),
         ("a;u\nx;1.234", "seldom have it as their decimal mark; write 1234 or 1.2340"),

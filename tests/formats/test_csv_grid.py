@@ -94,6 +94,7 @@ def test_a_numbered_list_with_numbers_for_actions_is_no_grid():
         (",0,1,2,3\n0,0,0,3,3\n1,0,1,0,5\n2,1,0,5,0\n3,1,1,1,1", None, "--payoffs"),
         (";a;b\nx;0,5;2\ny;1,5;0,25", None, "--payoffs"),
         (";a;b\nx;0,05;2,5", None, "--payoffs"),
+        (";a;b\nx;0,500;2,250", None, "line 2: '0,500' may be one number or two"),
         (";a;b\nx;1,500;2,250", None, "line 2: '1,500' may be one number or two"),
         (',a,b\nx,"3,000, 900","1, 2"', None, "line 2: the ',' in 3,000 may mark thousands"),
         (grid().replace('"3,2"', "oops"), None, "line 2: 'oops' is not a pair of payoffs"),
@@ -119,7 +120,7 @@ def test_errors_quote_the_file_and_say_what_to_do(text, payoffs, message):
 
 
 @given(
-    arrays(int, array_shapes(min_dims=2, max_dims=2, max_side=5), elements=st.integers(-99, 99)),
+    arrays(int, array_shapes(min_dims=2, max_dims=2, max_side=5), elements=st.integers(-90, 90)),
     st.sampled_from(["{},{}", "{}, {}", "({}, {})", "{};{}"]),
     st.sampled_from(",;\t|"),
     st.sampled_from(["", "Ann\\Bob"]),

@@ -45,6 +45,7 @@ def test_a_small_game_prints_as_its_grid():
 @pytest.mark.clause("LABEL-2")
 def test_a_large_game_prints_its_first_players_and_actions():
     assert str(bertrand(500, 21)).endswith("price 2.5, price 2.75, ...")
+    assert repr(LoadGame(5, 4)) == "<Load game with 4 resources, 5 players>"
     lines = str(FunctionGame([2, 3] * 20, list)).splitlines()
     assert (len(lines), lines[3], lines[-1]) == (15, "  player 1   0, 1, 2", "  ...")
 
