@@ -150,6 +150,12 @@ def test_a_grid_of_single_numbers_is_played_once_its_payoffs_are_declared(tmp_pa
         load_sweep("load-2x2", payoffs="zero-sum")
 
 
+def test_too_many_agents_in_all_points_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("layla_ref.experiments.config.loading.MAX_AGENTS", 5)
+    with pytest.raises(InputError, match="may seat 5 agents"):
+        load_sweep(written(tmp_path, LAYLA + "[sweep]\nagents.delta = [0, 1]"))
+
+
 def test_a_misspelt_preset_gets_the_nearest():
     with pytest.raises(InputError, match="did you mean 'load-5x4'"):
         load("lod-5x4")

@@ -18,6 +18,9 @@ from layla_ref.experiments.config.tables import Table, at, point_text
 from layla_ref.formats.files import SUFFIXES, read_game
 from layla_ref.games.normal_form import MAX_TABLE_PAYOFFS, Game
 
+MAX_AGENTS = 200_000
+"""The most agents that a file may seat, over all points but for one seed."""
+
 
 def load_sweep(
     source: str | PathLike[str],
@@ -43,7 +46,7 @@ def load_sweep(
         with at(source):
             require(payoffs is None, "for an experiment file, put payoffs under [game]")
             document = read_document(file)
-    experiments, rows = [], 0
+    experiments, rows, agents = [], 0, 0
     with at(source):
         for point, variant in points_of(document):
             variant = replace(
@@ -66,6 +69,8 @@ def load_sweep(
             experiments.append(experiment)
             rows += len(experiment.seed_list) * experiment.windows * len(experiment.kinds)
             check_history(rows)
+            agents += len(experiment.kinds) + sum(len(each.agents) for each in experiment.changes)
+            require(agents <= MAX_AGENTS, f"all points together may seat {MAX_AGENTS:,} agents")
     return _with_one_default_length(experiments)
 
 
