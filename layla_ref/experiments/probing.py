@@ -9,7 +9,7 @@ import numpy as np
 from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.errors import require
 from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.experiments.config.tables import matched
+from layla_ref.experiments.config.tables import match_name
 from layla_ref.experiments.results.statistics import Estimate, estimate
 from layla_ref.experiments.running.runner import Options, run, run_sweep
 from layla_ref.experiments.running.trained import TrainedAgents
@@ -124,7 +124,7 @@ def probe(
     require(before >= 0 and after >= 1, "before must be at least 0, and after at least 1")
     labels, rounds = action_labels(game), before + 1 + after
     if isinstance(action, str):
-        action = labels[seat].index(matched(action, labels[seat], "action"))
+        action = labels[seat].index(match_name(action, labels[seat], "action"))
     kinds, seeds = agents.kinds(frozen=frozen), np.array(agents.seeds)
     calm = Experiment(game, kinds, rounds=rounds, history=rounds, seeds=agents.seeds, name="probe")
     record = run(calm, **options).record

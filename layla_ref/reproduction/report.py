@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from layla_ref.experiments.config.description import versions
-from layla_ref.experiments.config.tables import matched
+from layla_ref.experiments.config.tables import match_name
 from layla_ref.experiments.results.plots import save
 from layla_ref.experiments.results.summary import columns
 from layla_ref.experiments.running.runner import Options
@@ -34,7 +34,7 @@ def reproduce(
     """
     studies = SEARCH if search else STUDIES
     names = [study.name for study in studies]
-    chosen = [matched(name, names, "study") for name in only] or names
+    chosen = [match_name(name, names, "study") for name in only] or names
     points = [
         placed(study.name, name, experiment, out)
         for study in studies

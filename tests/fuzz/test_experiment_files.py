@@ -15,11 +15,11 @@ from layla_ref.experiments.config.agent_tables import AGENT_FORMS, keys_of
 from layla_ref.experiments.config.description import describe
 from layla_ref.experiments.config.game_tables import GAME_KINDS
 from layla_ref.experiments.config.schema import template
-from layla_ref.experiments.config.tables import form
+from layla_ref.experiments.config.tables import table_model
 
 KEYS = sorted(
     {key for kind in AGENT_FORMS for key in keys_of(kind)}
-    | {key for builder in GAME_KINDS.values() for key in form(builder).model_fields}
+    | {key for builder in GAME_KINDS.values() for key in table_model(builder).model_fields}
     | {"kind", "name", "count", "seat", "seats", "round", "rounds", "seeds", "history", "signals"}
     | {"game", "agents", "noise", "changes", "actions", "lines", "fair", "payoff", "0", "1", ""}
 )
@@ -63,7 +63,7 @@ def tables_in(value):
 def own_keys(table):
     kind = table.get("kind")
     if isinstance(kind, str) and kind in GAME_KINDS:
-        return [*form(GAME_KINDS[kind]).model_fields, "signals"]
+        return [*table_model(GAME_KINDS[kind]).model_fields, "signals"]
     return keys_of(kind) if isinstance(kind, str) and kind in AGENT_FORMS else []
 
 

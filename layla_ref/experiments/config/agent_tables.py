@@ -24,13 +24,13 @@ from layla_ref.experiments.config.tables import (
     Builder,
     Table,
     at,
-    built,
-    checked,
-    folded,
-    form,
-    matched,
-    spelt_out,
+    build,
+    check_table,
+    fold_name,
+    match_keys,
+    match_name,
     split,
+    table_model,
 )
 from layla_ref.extensions.controls import SOCIAL_CONTROLS, STRATEGY_CONTROLS, UTILITY_CONTROLS
 from layla_ref.extensions.reciprocal import RETIRED_SETTINGS, Reciprocal
@@ -106,7 +106,7 @@ def kind_name(table: Table) -> str:
     require(kind is not None, "the key 'kind' is missing")
     if isinstance(kind, str) and kind in AGENT_FORMS:
         return kind
-    return matched(kind, [*AGENT_FORMS, *sorted(entry_points(group=AGENTS).names)], "kind")
+    return match_name(kind, [*AGENT_FORMS, *sorted(entry_points(group=AGENTS).names)], "kind")
 
 
 def as_kind(agent: AgentLike, game: Game, seat: int) -> AgentKind:
@@ -117,7 +117,7 @@ def as_kind(agent: AgentLike, game: Game, seat: int) -> AgentKind:
             return kind_from({"kind": agent}, game, [seat])[0][0]
     if isinstance(agent, type) and hasattr(agent, "team"):
         with at(f"write {agent.__name__}(...) with its settings"):
-            return as_kind(built(agent, checked({}, agent)), game, seat)
+            return as_kind(build(agent, check_table({}, agent)), game, seat)
     if isinstance(agent, type) and hasattr(agent, "act"):
         return CustomAgent(agent)
     if not hasattr(agent, "team"):
@@ -137,7 +137,7 @@ def innermost(table: Table) -> Table:
 
 def _model_names(table: Table) -> dict[str, str]:
     layers = CONTROLS if table["kind"] == "layla" else {}
-    return {layer: folded(str(table.get(layer, LEARNED))) for layer in layers}
+    return {layer: fold_name(str(table.get(layer, LEARNED))) for layer in layers}
 
 
 def knows_payoffs(table: Table) -> bool:
@@ -149,7 +149,7 @@ def is_built_in(table: Table) -> bool:
     """Whether the kind and the models of a filled table are all this package's own."""
     table = innermost(table)
     return table["kind"] in AGENT_FORMS and all(
-        name in {LEARNED, *map(folded, CONTROLS[layer])}
+        name in {LEARNED, *map(fold_name, CONTROLS[layer])}
         for layer, name in _model_names(table).items()
     )
 
@@ -157,7 +157,7 @@ def is_built_in(table: Table) -> bool:
 def keys_of(kind: str) -> list[str]:
     """The settings that a kind takes."""
     if kind in AGENT_FORMS:
-        keys = [name for builder in AGENT_FORMS[kind] for name in form(builder).model_fields]
+        keys = [name for builder in AGENT_FORMS[kind] for name in table_model(builder).model_fields]
         return [*keys, *RETIRED_SETTINGS] if kind == "reciprocal" else keys
     cls = _plugin(AGENTS, kind)
     return list(signature(cls).parameters)[0 if hasattr(cls, "team") else 1 :]
@@ -175,13 +175,13 @@ def kind_from(
     if name not in AGENT_FORMS:
         kind, filled = _installed_kind(_plugin(AGENTS, name), rest)
         return [kind] * len(seats), {"kind": name, **filled}
-    arguments = checked(rest, *AGENT_FORMS[name])
+    arguments = check_table(rest, *AGENT_FORMS[name])
     filled = {"kind": name, **arguments.model_dump(mode="json")}
     if name == "greedy":
         return [Constant(action) for action in _greedy(game, seats)], filled
     if name == "deceiver":
         require(depth < _DEEPEST, "deceivers are nested too deeply")
-        deceit = built(Deceit, arguments)
+        deceit = build(Deceit, arguments)
         with at("inner"):
             inner, filled["inner"] = kind_from(
                 deceit.inner or {"kind": "layla"}, game, seats, depth + 1
@@ -191,11 +191,11 @@ def kind_from(
         return [Deceiver(kind, deceit.after, action) for kind, action in pairs], filled
     if name == "layla":
         factories: dict[str, Any] = {}
-        for layer, (model, options) in built(models, arguments).items():
+        for layer, (model, options) in build(models, arguments).items():
             with at(layer):
                 factories |= _factory(layer, model, options, game)
-        return [Layla(built(Settings, arguments), **factories)] * len(seats), filled
-    return [built(PLAIN_KINDS[name], arguments)] * len(seats), filled
+        return [Layla(build(Settings, arguments), **factories)] * len(seats), filled
+    return [build(PLAIN_KINDS[name], arguments)] * len(seats), filled
 
 
 def _without_retired_settings(table: Table) -> Table:
@@ -222,7 +222,7 @@ def _factory(layer: str, model: str, options: Table, game: Game) -> dict[str, ob
     installed = (
         sorted(entry_points(group=group).names) if layer in _ADAPTERS and model != LEARNED else []
     )
-    name = matched(model, [LEARNED, *CONTROLS[layer], *installed], "model")
+    name = match_name(model, [LEARNED, *CONTROLS[layer], *installed], "model")
     if name == LEARNED or name in CONTROLS[layer]:
         require(not options, f"the model {name!r} takes no options")
         return {} if name == LEARNED else {layer: CONTROLS[layer][name](game)}
@@ -241,8 +241,8 @@ def _plugin(group: str, name: str) -> Callable[..., Any]:
 
 def _installed_kind(cls: Callable[..., Any], table: Table) -> tuple[AgentKind, Table]:
     if hasattr(cls, "team"):
-        arguments = checked(table, cls)
-        return built(cls, arguments), arguments.model_dump(mode="json")
+        arguments = check_table(table, cls)
+        return build(cls, arguments), arguments.model_dump(mode="json")
     options = _options(cls, table)
     return CustomAgent(cls, options), options
 
@@ -257,7 +257,7 @@ def _options(cls: Builder, table: Table) -> Table:
     }
     if any(each.kind is Parameter.VAR_KEYWORD for each in parameters):
         return {**defaults, **table}
-    return {**defaults, **spelt_out(table, [each.name for each in parameters])}
+    return {**defaults, **match_keys(table, [each.name for each in parameters])}
 
 
 def describe_kind(kind: AgentKind) -> Table:

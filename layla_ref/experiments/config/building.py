@@ -12,7 +12,7 @@ from layla_ref.experiments.config.agent_tables import kind_from, knows_payoffs
 from layla_ref.experiments.config.document import Document
 from layla_ref.experiments.config.experiment import HISTORY, ROUNDS, Experiment, Source, SourceAgent
 from layla_ref.experiments.config.game_tables import game_from
-from layla_ref.experiments.config.tables import Table, at, built, checked, split
+from layla_ref.experiments.config.tables import Table, at, build, check_table, split
 from layla_ref.games.lines import ReferenceLines
 from layla_ref.games.normal_form import Game
 from layla_ref.simulation import Change, Noise, check_changes
@@ -62,9 +62,9 @@ def experiment_from(
     first = list(seated.values())
     changes = _changes(document.changes or [], game, read_game, seated)
     with at("noise"):
-        disturbances = built(Noise, checked(noise, Noise))
+        disturbances = build(Noise, check_table(noise, Noise))
     with at("lines"):
-        lines = built(ReferenceLines, checked(document.lines or {}, ReferenceLines))
+        lines = build(ReferenceLines, check_table(document.lines or {}, ReferenceLines))
     names = [agent.name for agent in first]
     return Experiment(
         game,
@@ -127,7 +127,7 @@ def _changes(
     }
     for place, table in enumerate(tables):
         with at(f"changes[{place}]"):
-            listed.append((place, built(ChangeKeys, checked(table, ChangeKeys))))
+            listed.append((place, build(ChangeKeys, check_table(table, ChangeKeys))))
     for place, keys in sorted(listed, key=lambda pair: pair[1].round):
         with at(f"changes[{place}]"):
             with at("game"):
@@ -135,13 +135,13 @@ def _changes(
             check_changes([Change(keys.round, game=new_game)], counts)
             game = game if new_game is None else new_game
             with at("noise"):
-                noise = None if keys.noise is None else built(Noise, checked(keys.noise, Noise))
+                noise = None if keys.noise is None else build(Noise, check_table(keys.noise, Noise))
             with at("agents"):
                 new = _newcomers(keys.agents or [], game)
             actions: dict[int, int] = {}
             for table in keys.actions or ():
                 with at("actions"):
-                    actions |= built(forced_action, checked(table, forced_action))
+                    actions |= build(forced_action, check_table(table, forced_action))
             require(
                 new_game is not None or noise or new or actions,
                 "nothing changes; give game, noise, agents or actions",

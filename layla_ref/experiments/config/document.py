@@ -14,10 +14,10 @@ from layla_ref.experiments.config.experiment import SEEDS
 from layla_ref.experiments.config.presets import PRESETS
 from layla_ref.experiments.config.tables import (
     Table,
-    built,
+    build,
+    check_table,
     check_version,
-    checked,
-    matched,
+    match_name,
     split,
 )
 
@@ -72,7 +72,7 @@ def locate(source: str | PathLike[str]) -> Path:
         return file
     require(not file.is_dir() or str(source) in PRESETS, f"{file} is a directory, not a file")
     require(not file.suffix and len(file.parts) < 2, f"{file}: no such file")
-    return PRESETS[matched(str(source), PRESETS, "preset")]
+    return PRESETS[match_name(str(source), PRESETS, "preset")]
 
 
 def read_document(file: Path) -> Document:
@@ -101,7 +101,7 @@ def read_document(file: Path) -> Document:
     version, _ = split(table, "version")
     if isinstance(version, int):
         check_version(version, VERSION)
-    return built(Document, checked(table, Document))
+    return build(Document, check_table(table, Document))
 
 
 def _check_depth(value: JsonValue, room: int) -> None:

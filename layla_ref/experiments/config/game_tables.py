@@ -11,7 +11,7 @@ from pydantic import JsonValue
 
 from layla_ref.arrays import Floats
 from layla_ref.errors import InputError, require
-from layla_ref.experiments.config.tables import Table, built, checked, matched, split
+from layla_ref.experiments.config.tables import Table, build, check_table, match_name, split
 from layla_ref.formats.csv_grid import GridPayoffs
 from layla_ref.formats.files import read_game
 from layla_ref.games import classic
@@ -65,12 +65,12 @@ def game_from(table: Table, folder: Path) -> Game:
     """The game that a table describes. A path in it starts from ``folder``."""
     kind, rest = split(table, "kind")
     require(kind is not None, f"the key 'kind' is missing; choose from: {', '.join(GAME_KINDS)}")
-    builder = GAME_KINDS[matched(kind, GAME_KINDS, "kind")]
-    arguments = checked(rest, builder, cheap_talk_signals)
-    game = built(builder, arguments)
+    builder = GAME_KINDS[match_name(kind, GAME_KINDS, "kind")]
+    arguments = check_table(rest, builder, cheap_talk_signals)
+    game = build(builder, arguments)
     if isinstance(game, GameFile):
         game = read_game(folder / game.path, game.payoffs)
-    return _with_talk(game, built(cheap_talk_signals, arguments))
+    return _with_talk(game, build(cheap_talk_signals, arguments))
 
 
 def _with_talk(game: Game, signals: int) -> Game:

@@ -12,7 +12,7 @@ from layla_ref.experiments.config.agent_tables import AGENT_FORMS
 from layla_ref.experiments.config.building import ChangeKeys
 from layla_ref.experiments.config.document import VERSION, Document
 from layla_ref.experiments.config.game_tables import GAME_KINDS, cheap_talk_signals
-from layla_ref.experiments.config.tables import Builder, Table, form
+from layla_ref.experiments.config.tables import Builder, Table, table_model
 from layla_ref.games.lines import ReferenceLines
 from layla_ref.settings import Settings
 from layla_ref.simulation import Noise
@@ -20,7 +20,7 @@ from layla_ref.simulation import Noise
 
 def _keys(*builders: Builder) -> dict[str, Any]:
     """The schema of a table, with the docstrings of the fields that have them."""
-    schema = form(*builders).model_json_schema()
+    schema = table_model(*builders).model_json_schema()
     for builder in filter(is_dataclass, builders):
         # A dataclass takes a configuration only from something that contains it.
         config = ConfigDict(use_attribute_docstrings=True)

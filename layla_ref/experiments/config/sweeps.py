@@ -15,12 +15,12 @@ from layla_ref.experiments.config.document import Document
 from layla_ref.experiments.config.tables import (
     Table,
     at,
-    built,
-    checked,
-    folded,
-    form,
-    matched,
+    build,
+    check_table,
+    fold_name,
+    match_name,
     split,
+    table_model,
 )
 
 MAX_POINTS = 1000
@@ -103,14 +103,16 @@ def _case(table: Table, parts: Parts) -> tuple[Case, Parts]:
     own: Table = {}
     values: Table = {}
     for key, value in table.items():
-        name = key if "." in key else matched(key, [*form(Case).model_fields, *parts], "key")
-        if name in form(Case).model_fields:
+        name = (
+            key if "." in key else match_name(key, [*table_model(Case).model_fields, *parts], "key")
+        )
+        if name in table_model(Case).model_fields:
             own[name] = value
         elif name == "game" and isinstance(value, dict) and "kind" in value:
             values[name] = value
         else:
             values |= _dotted({name: value})
-    return built(Case, checked(own, Case)), _apply(parts, values)
+    return build(Case, check_table(own, Case)), _apply(parts, values)
 
 
 def _combinations(sweep: Table, cases: int) -> list[Table]:
@@ -141,13 +143,13 @@ def _apply(parts: Parts, values: Table) -> Parts:
     for key in sorted(values, key=_precedence):
         with at(f"{key:.100}"):
             (part, *path), value = key.split("."), deepcopy(values[key])
-            part = matched(part, parts, "table")
+            part = match_name(part, parts, "table")
             tables = parts[part]
             if not path:
                 parts[part] = _tables(value, several=part in _LISTS)
             elif part in _LISTS and path[0].isdecimal():
                 number, *path = path
-                place = int(matched(number, [*map(str, range(len(tables)))], "table number"))
+                place = int(match_name(number, [*map(str, range(len(tables)))], "table number"))
                 if path:
                     _put(tables[place], path, value)
                 else:
@@ -161,7 +163,7 @@ def _apply(parts: Parts, values: Table) -> Parts:
 
 def _precedence(key: str) -> tuple[bool, bool, bool]:
     """Whole tables go first and then kinds, as they decide which tables have a setting."""
-    *path, last = folded(key).split(".")
+    *path, last = fold_name(key).split(".")
     return bool(path), not last.isdecimal(), last != "kind"
 
 
@@ -185,13 +187,13 @@ def _in_same_seats(new: Table, old: Table) -> Table:
 def _with_key(agents: list[Table], key: str) -> list[Table]:
     """``agents.key`` is the key of every table whose kind has it."""
     keys = [["kind", "count", "name", *keys_of(kind_name(table))] for table in agents]
-    key = matched(key, dict.fromkeys(key for some in keys for key in some), "key")
+    key = match_name(key, dict.fromkeys(key for some in keys for key in some), "key")
     return [table for table, some in zip(agents, keys, strict=True) if key in some]
 
 
 def _put(table: Table, path: list[str], value: JsonValue) -> None:
     key, *deeper = path
-    old, rest = split(table, folded(key))
+    old, rest = split(table, fold_name(key))
     if deeper:
         inner = old if isinstance(old, dict) else {}
         _put(inner, deeper, value)

@@ -28,17 +28,17 @@ def at(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     """A name without what people type either way: letter case, padding, and - or _."""
     return name.strip().casefold().replace("-", "_").replace(" ", "_")
 
 
-def matched(name: object, known: Collection[str], what: str) -> str:
+def match_name(name: object, known: Collection[str], what: str) -> str:
     """The known name that was meant. Any other is refused, with the nearest match."""
     if isinstance(name, str) and name in known:
         return name
-    spellings = {folded(each): each for each in known}
-    given = folded(str(name))[:100]
+    spellings = {fold_name(each): each for each in known}
+    given = fold_name(str(name))[:100]
     if given in spellings:
         return spellings[given]
     near = get_close_matches(given, spellings, n=1)
@@ -46,11 +46,11 @@ def matched(name: object, known: Collection[str], what: str) -> str:
     raise InputError(f"unknown {what} {name!r:.100}; {hint if known else 'there are none here'}")
 
 
-def spelt_out(table: Mapping[str, JsonValue], known: Collection[str]) -> Table:
+def match_keys(table: Mapping[str, JsonValue], known: Collection[str]) -> Table:
     """The table with each key as it is known."""
     spelt: Table = {}
     for key, value in table.items():
-        name = matched(key, known, "key")
+        name = match_name(key, known, "key")
         require(name not in spelt, f"{name!r} is given twice")
         spelt[name] = value
     return spelt
@@ -58,13 +58,13 @@ def spelt_out(table: Mapping[str, JsonValue], known: Collection[str]) -> Table:
 
 def split(table: Mapping[str, JsonValue], key: str) -> tuple[JsonValue, Table]:
     """The value of one key, or ``None``, and the rest of the table."""
-    found = {name: value for name, value in table.items() if folded(name) == key}
+    found = {name: value for name, value in table.items() if fold_name(name) == key}
     rest = {name: value for name, value in table.items() if name not in found}
-    return spelt_out(found, [key]).get(key), rest
+    return match_keys(found, [key]).get(key), rest
 
 
 @cache
-def form(*builders: Builder) -> type[BaseModel]:
+def table_model(*builders: Builder) -> type[BaseModel]:
     """The pydantic model of a table that holds the arguments of all these builders."""
     fields: dict[str, Any] = {
         name: (each.annotation, ... if each.default is Parameter.empty else each.default)
@@ -74,15 +74,15 @@ def form(*builders: Builder) -> type[BaseModel]:
     return create_model("Table", __config__=_STRICT, **fields)
 
 
-def checked(table: Mapping[str, JsonValue], *builders: Builder) -> BaseModel:
+def check_table(table: Mapping[str, JsonValue], *builders: Builder) -> BaseModel:
     """The arguments that a table gives to the builders, with every default filled in."""
-    model = form(*builders)
-    given = spelt_out(table, model.model_fields)
+    model = table_model(*builders)
+    given = match_keys(table, model.model_fields)
     for key, value in given.items():
         words = _words(model.model_fields[key].annotation)
         if words and isinstance(value, str):
             with at(key):
-                given[key] = matched(value, words, "value")
+                given[key] = match_name(value, words, "value")
     try:
         # As JSON, strict validation takes a list for a tuple, yet neither "5" nor true for 5.
         return model.model_validate_json(json.dumps(given))
@@ -90,7 +90,7 @@ def checked(table: Mapping[str, JsonValue], *builders: Builder) -> BaseModel:
         raise InputError(_complaint(error)) from None
 
 
-def built(builder: Callable[..., Built], arguments: BaseModel) -> Built:
+def build(builder: Callable[..., Built], arguments: BaseModel) -> Built:
     """Call a builder with its share of the checked arguments."""
     return builder(**{name: getattr(arguments, name) for name in signature(builder).parameters})
 

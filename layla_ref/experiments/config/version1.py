@@ -11,7 +11,7 @@ from layla_ref.experiments.config.agent_tables import CONTROLS, LEARNED, describ
 from layla_ref.experiments.config.description import Description, source_agent
 from layla_ref.experiments.config.experiment import DefaultRounds, Experiment
 from layla_ref.experiments.config.game_tables import describes
-from layla_ref.experiments.config.tables import Table, folded, split
+from layla_ref.experiments.config.tables import Table, fold_name, split
 from layla_ref.extensions.reciprocal import RETIRED_SETTINGS, Reciprocal
 from layla_ref.settings import VERSION_1
 
@@ -87,7 +87,7 @@ def _is_same_agent(old: Table, new: Table, given: Table | None) -> bool:
     if any(old.get(layer, LEARNED) != new.get(layer, LEARNED) for layer in CONTROLS):
         return False
     if given is not None:
-        chosen = {folded(key) for key in given}
+        chosen = {fold_name(key) for key in given}
     else:  # Python does not tell which values were written out, so take those that are unusual
         usual = describe_kind(Layla() if old["kind"] == "layla" else Reciprocal())
         chosen = {key for key, value in new.items() if value != usual.get(key)}

@@ -11,7 +11,7 @@ from layla_ref.agent import Layer
 from layla_ref.arrays import Ints
 from layla_ref.batch.state import Leaf
 from layla_ref.errors import require
-from layla_ref.experiments.config.tables import matched, value_text
+from layla_ref.experiments.config.tables import match_name, value_text
 from layla_ref.experiments.results.measures import Measures
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ def to_pandas(points: Measures | Sequence[Measures], table: TableName = "agents"
 
     points = [points] if isinstance(points, Measures) else points
     require(points, "there are no results to put in a table")
-    columns_of, keys = TABLES[matched(table, TABLES, "table")], _varied_keys(points)
+    columns_of, keys = TABLES[match_name(table, TABLES, "table")], _varied_keys(points)
     frames = []
     for point, results in enumerate(points):
         columns = _broadcast(columns_of(results))

@@ -67,7 +67,7 @@ class Directory:
 @contextmanager
 def claim(folder: Path, plan: Plan) -> Iterator[Directory]:
     """Sole use of a directory that is new, or was begun for the same experiments."""
-    with store.locked(folder):
+    with store.lock_directory(folder):
         if (begun := store.read_plan(folder)) is None:
             store.check_unused(folder)
             _check_no_agents(folder, plan)

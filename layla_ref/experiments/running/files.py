@@ -25,7 +25,7 @@ def write_arrays(file: Path, arrays: Snapshot, *, overwrite: bool = True) -> Non
 
 
 @contextmanager
-def reading_arrays(file: Path) -> Iterator[Snapshot]:
+def open_arrays(file: Path) -> Iterator[Snapshot]:
     """The arrays of such a file. Each is read when it is asked for."""
     with at(file), file.open("rb") as stream:
         try:

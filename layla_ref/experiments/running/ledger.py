@@ -10,7 +10,7 @@ from layla_ref.errors import InputError, require
 from layla_ref.experiments.config.experiment import Experiment
 from layla_ref.experiments.results.recorder import empty_record, read_record
 from layla_ref.experiments.running.batches import Batch
-from layla_ref.experiments.running.files import reading_arrays, write_arrays
+from layla_ref.experiments.running.files import open_arrays, write_arrays
 from layla_ref.experiments.running.playing import AGENTS, checkpoint_file, progress_file
 from layla_ref.experiments.running.provenance import distinct_software, read_origin
 
@@ -53,7 +53,7 @@ class Ledger:
     def _stored(self, stage: str) -> Iterator[tuple[Batch, Snapshot]]:
         for file in sorted(self._folder.glob(f"*.{stage}.npz")):
             try:
-                with reading_arrays(file) as arrays:
+                with open_arrays(file) as arrays:
                     batch = Batch.stored_in(arrays)
                     known = all(p < len(self._rows) and s in self._rows[p] for p, s in batch.runs)
                     require(known, "it belongs to another experiment")

@@ -14,7 +14,7 @@ from layla_ref.experiments.config.description import versions
 from layla_ref.experiments.config.experiment import Experiment
 from layla_ref.experiments.results.recorder import Recorder
 from layla_ref.experiments.running.batches import Batch
-from layla_ref.experiments.running.files import reading_arrays, write_arrays
+from layla_ref.experiments.running.files import open_arrays, write_arrays
 from layla_ref.experiments.running.provenance import SOURCE, Origin, distinct_software, read_origin
 from layla_ref.experiments.running.trained import agent_arrays
 from layla_ref.interop.custom import can_resume
@@ -72,7 +72,7 @@ def play(job: Job, wanted: Callable[[], bool] = lambda: True) -> tuple[Batch, Sn
     if not (job.folder.is_dir() and all(map(can_resume, first.all_kinds))):
         interval = None
     elif checkpoint.exists():
-        with reading_arrays(checkpoint) as saved:
+        with open_arrays(checkpoint) as saved:
             if Batch.stored_in(saved) == batch:
                 restore_parts(parts, saved)
                 if earlier := read_origin(saved):

@@ -26,7 +26,7 @@ from layla_ref.experiments.results import export
 from layla_ref.experiments.results.facts import GameFacts
 from layla_ref.experiments.results.recorder import read_record
 from layla_ref.experiments.results.results import Results
-from layla_ref.experiments.running.files import reading_arrays, write_arrays
+from layla_ref.experiments.running.files import open_arrays, write_arrays
 from layla_ref.experiments.running.provenance import Origin, read_origin
 from layla_ref.experiments.running.trained import FILE_NAME
 from layla_ref.formats.atomic import UNFINISHED, replacing
@@ -90,7 +90,7 @@ def read_plan(folder: Path) -> Contents | None:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def lock_directory(folder: Path) -> Iterator[None]:
     """Sole use of a directory, which is made if it is new."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -162,7 +162,7 @@ def write_results(folder: Path, points: Sequence[Results], origin: Origin) -> No
 
 def origin_of_results(folder: Path) -> Origin | None:
     """The code behind a complete directory, unless release 1.0 completed it."""
-    with reading_arrays(folder / RECORD) as arrays:
+    with open_arrays(folder / RECORD) as arrays:
         return read_origin(arrays)
 
 
@@ -171,7 +171,7 @@ def read_results(directory: str | PathLike[str]) -> list[Results]:
     folder = Path(directory)
     require(is_complete(folder), f"{folder} has no {RESULTS}: no run has ended there")
     points = _contents(folder / RESULTS).points
-    with reading_arrays(folder / RECORD) as arrays:
+    with open_arrays(folder / RECORD) as arrays:
         records = [read_record(arrays, f"{place}.") for place in range(len(points))]
     return [
         Results(point.experiment, point.lines, record, point.facts)

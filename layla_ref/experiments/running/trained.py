@@ -19,7 +19,7 @@ from layla_ref.errors import InputError, require
 from layla_ref.experiments.config.agent_tables import AgentLike, as_kind, describe_kind, kind_from
 from layla_ref.experiments.config.experiment import Experiment
 from layla_ref.experiments.config.tables import Table, at
-from layla_ref.experiments.running.files import reading_arrays, write_arrays
+from layla_ref.experiments.running.files import open_arrays, write_arrays
 from layla_ref.games.normal_form import FunctionGame
 from layla_ref.simulation import Simulation, seat_holders
 
@@ -134,7 +134,7 @@ def load_agents(
     """
     file = Path(source, FILE_NAME) if Path(source).is_dir() else Path(source)
     require(file.is_file(), f"{file}: no such file; keep agents with train() or --keep-agents")
-    with reading_arrays(file) as stored:
+    with open_arrays(file) as stored:
         require("header" in stored, "this is not a file of trained agents")
         header = _Header.model_validate_json(str(stored["header"]))
         arrays = {name: stored[name] for name in stored if name not in {"header", "version"}}

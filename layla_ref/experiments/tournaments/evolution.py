@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from layla_ref.arrays import Floats
 from layla_ref.errors import require
-from layla_ref.experiments.config.tables import matched
+from layla_ref.experiments.config.tables import match_name
 from layla_ref.formats.text import Sheet
 
 MAX_POPULATION = 10_000
@@ -140,7 +140,7 @@ class Evolution:
     def invades(self, mutant: str, resident: str) -> bool:
         """Whether selection favours a mutant: it takes over more often than a neutral one."""
         row, column = (
-            self.entrants.index(matched(name, self.entrants, "entrant"))
+            self.entrants.index(match_name(name, self.entrants, "entrant"))
             for name in (mutant, resident)
         )
         return bool(self.fixation[row, column] * self.population > 1 + 1e-9)

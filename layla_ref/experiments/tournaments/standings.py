@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from layla_ref.arrays import Floats
 from layla_ref.errors import require
-from layla_ref.experiments.config.tables import matched
+from layla_ref.experiments.config.tables import match_name
 from layla_ref.experiments.results.results import Results
 from layla_ref.experiments.results.statistics import Estimate, estimate
 from layla_ref.experiments.results.summary import span_text
@@ -140,7 +140,7 @@ class TournamentResults:
             duration: The last time of those; by default 100 divided by the range of the payoffs.
             last_third: Whether only the last third of each match counts.
         """
-        names = [matched(name, self.entrants, "entrant") for name in entrants or self.entrants]
+        names = [match_name(name, self.entrants, "entrant") for name in entrants or self.entrants]
         require(len(set(names)) == len(names) > 1, "name at least two entrants, and each once")
         chosen = [self.entrants.index(name) for name in names]
         payoffs = self.group_payoffs(last_third).mean(axis=0)[chosen][:, chosen]
@@ -237,7 +237,7 @@ class TournamentResults:
     ) -> list[tuple[Estimate | None, Estimate | None]]:
         """Both entrants' payoffs when 0, 1, ... n players are of the first; ``None`` if absent."""
         one, other = (
-            self.entrants.index(matched(n, self.entrants, "entrant")) for n in (first, second)
+            self.entrants.index(match_name(n, self.entrants, "entrant")) for n in (first, second)
         )
         table = self.group_payoffs(last_third)
         firsts = [None, *map(estimate, table[:, one, other].T)]

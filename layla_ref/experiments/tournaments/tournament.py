@@ -17,7 +17,7 @@ from layla_ref.experiments.config.description import describe
 from layla_ref.experiments.config.document import read_document
 from layla_ref.experiments.config.experiment import ROUNDS, SEEDS, Experiment, Source
 from layla_ref.experiments.config.game_tables import game_from
-from layla_ref.experiments.config.tables import Table, at, matched, split
+from layla_ref.experiments.config.tables import Table, at, match_name, split
 from layla_ref.games.lines import ReferenceLines
 from layla_ref.games.normal_form import Game, TableGame, joint_actions
 from layla_ref.simulation import QUIET, Change, Noise
@@ -172,7 +172,7 @@ def load_tournament(source: str | PathLike[str]) -> Tournament:
     file = Path(source)
     if str(source) in PRESETS or not file.is_file():
         require(not file.suffix and len(file.parts) < 2, f"{file}: no such file")
-        file = PRESETS[matched(str(source), PRESETS, "tournament")]
+        file = PRESETS[match_name(str(source), PRESETS, "tournament")]
     with at(source):
         document, read_game = read_document(file), partial(game_from, folder=file.parent)
         tables, name = document.agents or [], document.name or file.stem
