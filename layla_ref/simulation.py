@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import accumulate, groupby, pairwise
 from math import inf
+from numbers import Integral
 from sys import maxsize
 from typing import Self
 
@@ -107,8 +108,8 @@ def check_changes(changes: Sequence[Change], action_counts: tuple[int, ...]) -> 
     """Refuse changes that are out of order or do not fit the game (:clause:`SIM-7`)."""
     rounds = [change.round for change in changes]
     require(
-        all(earlier < later for earlier, later in pairwise([0, *rounds])),
-        f"the rounds of the changes must rise from 1 up, and are {rounds!s:.100}",
+        all(isinstance(new, Integral) and old < new for old, new in pairwise([0, *rounds])),
+        f"the rounds of the changes must rise from 1 up in whole numbers, and are {rounds!s:.100}",
     )
     for change in changes:
         place = f"the change in round {change.round}"

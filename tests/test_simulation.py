@@ -297,6 +297,7 @@ def test_a_newcomer_starts_without_an_observation_and_with_the_draws_of_its_roun
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
+        ([Change(1.5)], "in whole numbers"),
         ([Change(0)], "must rise from 1 up"),
         ([Change(2), Change(2)], "must rise from 1 up"),
         ([Change(2, game=TableGame([[1.0]]))], "round 2: the players must keep their numbers"),

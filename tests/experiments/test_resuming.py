@@ -20,6 +20,7 @@ from layla_ref import (
     Layla,
     LoadGame,
     Settings,
+    TableGame,
     load,
     read_results,
     run,
@@ -134,6 +135,18 @@ def test_every_value_that_a_function_can_reach_counts():
 
     for first, same, other in zip(functions(1), functions(1), functions(2), strict=True):
         assert digest(first) == digest(same) != digest(other)
+
+
+def test_the_code_of_a_subclass_of_a_table_counts():
+    def digest_with(bonus):
+        class Generous(TableGame):
+            def payoffs(self, joint):
+                return super().payoffs(joint) + bonus
+
+        experiment = replace(SMALL, game=Generous(np.zeros((2, 2, 2))))
+        return user_code_digest(experiment, describe(experiment))
+
+    assert digest_with(1) == digest_with(1) != digest_with(2)
 
 
 def test_code_that_reads_from_outside_is_never_taken_for_the_same(tmp_path):

@@ -81,11 +81,14 @@ def user_code_digest(experiment: Experiment, description: Description) -> str:
 
     It is empty if there are none. If they cannot all be followed, it is unlike any other.
     """
-    if description.is_built_in:
+    games = [
+        game
+        for game, table in zip(experiment.all_games, description.games, strict=True)
+        if table["kind"] == "python" or not _is_library(type(game).__module__)
+    ]
+    if description.is_built_in and not games:
         return ""
-    digest = sha256()
-    games = zip(experiment.all_games, description.games, strict=True)
-    parts = [game for game, table in games if table["kind"] == "python"], experiment.all_kinds
+    digest, parts = sha256(), (games, experiment.all_kinds)
     try:
         _CodeWriter(SimpleNamespace(write=digest.update), protocol=5).dump(parts)
     except Exception:  # the user's objects can raise anything
