@@ -26,7 +26,7 @@ def test_a_player_acts_as_its_seat_does_in_a_simulation():
         ((UniformRandom(), (2, 2), 2), "no seat 2"),
         ((UniformRandom(), (2, 0), 0), "at least one action"),
         ((UniformRandom(), (2, 2), 0, -1), "seed"),
-        ((Layla(), (1000, 1000), 0), "lower ranks or neighbours"),
+        ((Layla(Settings(ranks=None)), (1000, 1000), 0), "lower ranks or neighbours"),
     ],
 )
 def test_a_bad_seat_is_refused(arguments, message):
