@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from layla_ref.experiments.results import plots
+from layla_ref import plots
 from layla_ref.experiments.results.results import Results
 from layla_ref.experiments.results.statistics import estimate
 from layla_ref.reproduction.measures import random_score, score, score_curve

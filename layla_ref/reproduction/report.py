@@ -7,10 +7,10 @@ from typing import Unpack
 
 from layla_ref.experiments.config.description import versions
 from layla_ref.experiments.config.tables import match_name
-from layla_ref.experiments.results.plots import save
-from layla_ref.experiments.results.summary import columns
 from layla_ref.experiments.running.runner import Options
 from layla_ref.formats.atomic import replacing
+from layla_ref.formats.text import columns
+from layla_ref.plots import save
 from layla_ref.reproduction.document import Judgement, Picture, Report, Table, as_data
 from layla_ref.reproduction.evidence import Evidence, placed, play
 from layla_ref.reproduction.page import page

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from layla_ref.experiments.config.experiment import Experiment
 from layla_ref.experiments.config.loading import load_sweep
-from layla_ref.experiments.results.summary import value_text
+from layla_ref.experiments.config.tables import value_text
 
 FILES = Path(__file__).with_name("files")
 QUICK_SEEDS = 4

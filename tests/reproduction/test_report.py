@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 
 from layla_ref.cli.main import app
 from layla_ref.errors import InputError
-from layla_ref.experiments.results import statistics
 from layla_ref.experiments.running.store import read_results
 from layla_ref.reproduction import evidence, report, studies
 from layla_ref.reproduction.claims import PAPER
@@ -46,7 +45,6 @@ def shrink(patch, omit_nothing=studies.STUDIES, search=()):
         tiny = [replace(study, quick_rounds=ROUNDS, quick_omits=()) for study in some]
         patch.setattr(report, name, tiny)
     patch.setattr(studies, "QUICK_SEEDS", 2)
-    patch.setattr(statistics, "RESAMPLES", 20)
 
 
 @pytest.fixture(scope="module")
