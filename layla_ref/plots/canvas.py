@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -26,7 +26,9 @@ LINE_STYLES: dict[str, LineStyleType] = {
     "greedy": "-.",
     "equilibrium": (0, (6, 2, 1, 2, 1, 2)),
 }
-_REFERENCE = "reference"
+NOT_IN_LEGEND = "not-in-legend"
+"""The id of a line that needs no entry."""
+
 _LABEL_GAP = 0.045
 _MOST_WRITTEN_CELLS = 225
 
@@ -90,7 +92,9 @@ def draw_curve(axes: Axes, x: Ints | Floats, per_seed: Floats, label: str) -> No
     draw_band(axes, x, per_seed, curve.get_color())
 
 
-def draw_lines(axes: Axes, x: Ints | Floats, lines: Mapping[str, Floats]) -> None:
+def draw_lines(
+    axes: Axes, x: Ints | Floats, lines: Mapping[str, Floats], remarks: Mapping[str, str] = {}
+) -> None:
     """Draw reference lines, each with its name at its right end. Call it after the curves."""
     drawn = {line.get_label(): line.get_ydata() for line in axes.lines}
     ends = {}
@@ -98,8 +102,8 @@ def draw_lines(axes: Axes, x: Ints | Floats, lines: Mapping[str, Floats]) -> Non
         label, known = f"{name} line", np.flatnonzero(~np.isnan(y))
         if len(known) and not np.array_equal(drawn.get(label, ()), y):
             style = LINE_STYLES[name]
-            axes.plot(x, y, color=GREY, lw=1, linestyle=style, label=label, gid=_REFERENCE)
-            ends[label] = y[known[-1]]
+            axes.plot(x, y, color=GREY, lw=1, linestyle=style, label=label, gid=NOT_IN_LEGEND)
+            ends[label + remarks.get(name, "")] = y[known[-1]]
     bottom, top = axes.get_ylim()
     free = -np.inf
     for label, end in sorted(ends.items(), key=lambda line: line[1]):
@@ -117,19 +121,19 @@ def draw_lines(axes: Axes, x: Ints | Floats, lines: Mapping[str, Floats]) -> Non
         free = height + _LABEL_GAP * (top - bottom) * len(axes.figure.axes) ** 0.5
 
 
-def add_legend(axes: Axes, inside: bool = False, title: str | None = None) -> None:
-    """Name every curve: in a free part of the plot, or else under it."""
+def add_legend(axes: Axes, inside: Literal["best", "upper left"] | None = None) -> None:
+    """Name every curve: at a place ``inside`` the plot if there is room, or else under it."""
     handles, labels = axes.get_legend_handles_labels()
     named = [
         (handle, label)
         for handle, label in zip(handles, labels, strict=True)
-        if getattr(handle, "get_gid", str)() != _REFERENCE
+        if getattr(handle, "get_gid", str)() != NOT_IN_LEGEND
     ]
     if not named:
         return
     handles, labels = map(list, zip(*named, strict=True))
     if inside and len(named) <= 10:
-        axes.legend(handles, labels, frameon=False, title=title)
+        axes.legend(handles, labels, loc=inside, frameon=False)
         return
     width = axes.bbox.width / axes.figure.dpi
     axes.legend(
@@ -140,7 +144,6 @@ def add_legend(axes: Axes, inside: bool = False, title: str | None = None) -> No
         borderaxespad=3.6,
         ncols=max(int(width / (0.6 + 0.075 * max(map(len, labels)))), 1),
         frameon=False,
-        title=title,
     )
 
 

@@ -20,9 +20,11 @@ from layla_ref.experiments.results.summary import (
     group_text,
     span_text,
 )
+from layla_ref.formats.text import number_format
 from layla_ref.games.lines import distinct_lines
 from layla_ref.plots.canvas import (
     GREY,
+    NOT_IN_LEGEND,
     Panels,
     add_legend,
     draw_band,
@@ -45,31 +47,54 @@ _MOST_NAMED_CHANGES = 20
 def cumulative(results: Overlay, *, ax: Axes | None = None) -> Figure:
     """Figure 3 of the 1999 paper: each agent's cumulative payoff, between the reference lines.
 
-    With over ten agents, or several results, there is a curve for each kind instead.
+    One run of up to ten agents has a curve for each, as in the paper. Otherwise a bold curve is
+    the mean of a kind, and a thin one that of a seat.
     """
     points = _listed(results)
     figure, (axes,) = _time_panels(points, ax, "cumulative payoff", band="agents")
-    for each, label, seats in _groups(points):
-        rounds = np.insert(each.window_ends, 0, 0)
-        totals = np.insert(each.record.payoff[..., seats].cumsum(axis=1), 0, 0, axis=1)
-        if len(points) == 1 and each.final_payoffs.shape[-1] <= _MOST_SEATS:
-            kind = next(kind for kind, some in each.experiment.groups if some == seats)
-            labels = [plain(group_text(kind, [seat])) for seat in seats]
-            curves = axes.plot(rounds, totals.mean(axis=0), label=labels, linewidth=1.6)
-        else:
-            curves = axes.plot(rounds, totals.mean(axis=(0, 2)), label=plain(label), linewidth=2)
-        agents = totals.swapaxes(1, 2).reshape(-1, len(rounds))
-        draw_band(axes, rounds, agents, curves[0].get_color())
     starts, ends, levels = _shared_lines(points)
-    gained = {name: np.cumsum(level * (ends - starts)) for name, level in levels.items()}
+    number = number_format((level[-1] for level in levels.values()), least_digits=3)
+    for each, label, seats in _groups(points):
+        named = f"{label}: {number(each.final_payoffs[:, seats].mean())} a round in the last third"
+        _draw_totals(axes, each, seats, named, alone=len(points) == 1)
+    if len(points) == 1 and points[0].summary.society.seats[1:] and points[0].seeds[1:]:
+        _draw_poorest(axes, points[0])
+    gained = {
+        name: np.cumulative_sum(level * (ends - starts), include_initial=True)
+        for name, level in levels.items()
+    }
     axes.margins(y=0.02)
-    draw_lines(
-        axes, np.insert(ends, 0, 0), {name: np.insert(y, 0, 0) for name, y in gained.items()}
-    )
+    rates = {name: f": {number(level[-1])} a round" for name, level in levels.items()}
+    draw_lines(axes, np.insert(ends, 0, 0), gained, rates)
     if np.abs(axes.get_ylim()).max() >= 1000:
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:z,.12g}"))
-    add_legend(axes, inside=True)
+    add_legend(axes, inside="upper left" if axes.get_ylim()[1] > -axes.get_ylim()[0] else "best")
     return figure
+
+
+def _draw_totals(
+    axes: Axes, results: Measures, seats: Sequence[int], label: str, alone: bool
+) -> None:
+    rounds = np.insert(results.window_ends, 0, 0)
+    totals = np.cumulative_sum(results.record.payoff[..., seats], axis=1, include_initial=True)
+    kind = next(kind for kind, some in results.experiment.groups if seats[0] in some)
+    names = [plain(group_text(kind, [seat])) for seat in seats]
+    by_seat = alone and results.final_payoffs.shape[-1] <= _MOST_SEATS
+    if by_seat and len(results.seeds) == 1:
+        axes.plot(rounds, totals[0], label=names)
+        return
+    (mean,) = axes.plot(rounds, totals.mean(axis=(0, 2)), label=plain(label), lw=2.5, zorder=3)
+    color, agents = mean.get_color(), totals.swapaxes(1, 2).reshape(-1, len(rounds))
+    draw_band(axes, rounds, agents, color)
+    if by_seat and len(seats) > 1:
+        axes.plot(rounds, totals.mean(axis=0), color=color, lw=0.5, label=names, gid=NOT_IN_LEGEND)
+
+
+def _draw_poorest(axes: Axes, results: Measures) -> None:
+    poorest = results.whole_payoffs.argmin(axis=-1)
+    least = results.cumulative_payoffs[np.arange(len(poorest)), :, poorest].mean(axis=0)
+    rounds = np.insert(results.window_ends, 0, 0)
+    axes.plot(rounds, np.insert(least, 0, 0), label="poorest agent of each run", lw=1.2, zorder=4)
 
 
 def score(results: Overlay, *, ax: Axes | None = None) -> Figure:
@@ -161,7 +186,7 @@ def layers(results: Measures, *, ax: Panels = None) -> Figure:
         starts.step(times, begun, where="post", label=f"{layer.name.lower()} layer")
     for axes in (errors, shares, starts):
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        add_legend(axes, inside=True)
+        add_legend(axes, inside="best")
     return figure
 
 
@@ -252,7 +277,7 @@ def _time_panels(
 ) -> tuple[Figure, list[Axes]]:
     """Panels with rounds along them, on which exploration and changes are marked."""
     labels, rounds = labels or [what], max(each.experiment.rounds for each in points)
-    figure, column = panels(ax, len(labels), size=(8, 3.2 + 1.8 * len(labels)))
+    figure, column = panels(ax, len(labels), size=(8.6, 3.2 + 1.8 * len(labels)))
     over = _seeds_text(points)
     spread = f" A band holds the middle 80% of the {band}." * (over != "One seed.")
     set_title(column[0], _title(points, what), over + spread)

@@ -66,7 +66,7 @@ def tournament(
         axes.set(xlabel=plain(f"k: players that are {first}"), ylabel=_PAYOFF)
         axes.locator_params(axis="x", integer=True)
         set_title(axes, f"{first} and {second}", f"Over the {span}, with 95% intervals.")
-        add_legend(axes, inside=True)
+        add_legend(axes, inside="best")
     return figure
 
 
@@ -98,7 +98,7 @@ def evolution(evolved: Evolution, *, ax: Panels = None) -> Figure:
         grid[0].set(xlabel="time", ylabel="share of the population", ylim=(-0.02, 1.02))
         grid[0].yaxis.set_major_formatter(PercentFormatter(1))
         set_title(grid[0], "Replicator dynamics", "An infinite population.")
-        add_legend(grid[0], inside=True)
+        add_legend(grid[0], inside="best")
     percent = np.where(np.eye(len(names)), np.nan, 100 * evolved.fixation).round(1)
     draw_heat_map(chances, percent, names, names, "chance in %")
     chances.set(xlabel="resident", ylabel="mutant")

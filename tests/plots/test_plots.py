@@ -28,6 +28,9 @@ def test_figure_3_has_each_agent_and_all_four_lines_and_takes_any_name():
     figure = plots.cumulative(results)
     ends = {line.get_label(): line.get_ydata()[-1] for line in figure.axes[0].lines}
     assert ends["random, seat 4"] == pytest.approx(results.cumulative_payoffs[:, -1, 4].mean())
+    assert ends["poorest agent of each run"] == pytest.approx(
+        10 * results.summary.poorest.whole_payoff.mean
+    )
     lines = [ends[f"{name} line"] for name in ("greedy", "random", "fair", "optimum")]
     assert lines == pytest.approx([120, 349, 690, 792], abs=1)
     figure.savefig(BytesIO(), format="raw", dpi=20)
