@@ -113,7 +113,7 @@ def value_at(grid: Grid[Row, Column], entry: Entry[Row, Column]) -> Floats:
 
 def columns_of(bits: Bits, places: Ints) -> Bits:
     """Each member's own ``places``, ``(members, count)``, of its codes ``(members, cases, D)``."""
-    return bits.mT[np.arange(len(bits))[:, None], places].mT
+    return np.ascontiguousarray(bits.mT[batch_index(places.shape)[0], places].mT)
 
 
 def ratio(numerator: Floats, denominator: Floats, defined: Bools, otherwise: float) -> Floats:
@@ -151,3 +151,8 @@ def rectify_in_place(values: Floats) -> Floats:
     """Set the negative numbers of a stack of matrices to 0."""
     # numpy vectorises the maximum of two arrays, but not that of an array and a number.
     return np.maximum(values, np.zeros(values.shape[-2:]), out=values)
+
+
+def cap_in_place(values: Floats, most: float) -> Floats:
+    """Lower the numbers of a stack of matrices that are above ``most`` to it."""
+    return np.minimum(values, np.full(values.shape[-2:], most, np.float64), out=values)

@@ -1,12 +1,12 @@
 """The parameters of a LAYLA agent. The sources give values for almost none of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from layla_ref.errors import InputError, require
 
@@ -18,13 +18,35 @@ PayoffScale: TypeAlias = Literal["received", "zero"]
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Field(ge=1, le=10**9)]
+Ranks: TypeAlias = Annotated[
+    Annotated[int, Field(ge=2, le=10**9)] | None,
+    # A file has no way to write None.
+    BeforeValidator(
+        lambda given: None if given == "all" else given,
+        json_schema_input_type=int | Literal["all"] | None,
+    ),
+]
+
+SLIDES_DEFAULTS: Mapping[str, float] = MappingProxyType(
+    {"neighbours": 4, "delta": 0.08, "typical_gain": 0.53}
+)
+"""The defaults that differ in the ``slides`` dialect."""
+
+
+class _PaperShare(float):
+    """The default of the ``paper`` dialect, which can be told from a value that was given."""
+
+
+class _PaperCount(int):
+    """The same for a whole number."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """Every parameter, with its range and default (:clause:`SET-1`).
 
-    The annotations are the one definition by which both Python and files are checked.
+    The annotations are the one definition by which both Python and files are checked. A few
+    defaults depend on the ``dialect`` that is given with them.
     """
 
     dialect: Literal["paper", "slides"] = "paper"
@@ -64,16 +86,16 @@ class Settings:
 
     neighbourhood: Neighbourhood = "ring"
     """Which peers the agent models."""
-    neighbours: Count = 2
-    """How many, for a ring or a random neighbourhood; at most all."""
-    ranks: Annotated[int, Field(ge=2, le=10**9)] | None = 16
-    """The ranks of each POM, or None for one for each entry."""
+    neighbours: Count = field(default=_PaperCount(2))
+    """How many, for a ring or a random neighbourhood; at most all. The slides' default is 4."""
+    ranks: Ranks = 16
+    """The ranks of each POM, or "all" (in Python also None) for one for each entry."""
     optimism: Share = 1.0
     """Lambda: the weight of the best gain against the worst."""
     compromise: Annotated[float, Field(ge=0, le=10**9)] = 1.0
     """Gamma: the share of its expected gain that the agent will give up."""
-    delta: Share = 0.3
-    """The strength of one observation in a POM."""
+    delta: Share = field(default=_PaperShare(0.3))
+    """The strength of one observation in a POM. The slides' default is 0.08."""
     profile_threshold: Share = 0.01
     """A peer is profiled beyond this share of the largest possible spread."""
     profile_evidence: Annotated[float, Field(ge=1, le=10**9)] = 10.0
@@ -92,9 +114,9 @@ class Settings:
     """Slides only: the prior weight of a peer's actions in the conditional prediction."""
     gain_reading: GainReading = "relative"
     """What the gain term of the decision rule means."""
-    typical_gain: Share = 0.45
-    """Under the relative reading, what the agent's mean gain is scaled to."""
-    randomisation: Share = 0.02
+    typical_gain: Share = field(default=_PaperShare(0.45))
+    """Under the relative reading, what the agent's mean gain is scaled to. Slides: 0.53."""
+    randomisation: Share = 0.025
     """The probability of a uniformly random action once exploration has ended."""
 
     def __post_init__(self) -> None:
@@ -149,6 +171,8 @@ def check_settings(settings: Settings) -> None:
     """Give each parameter its declared type, or refuse it (:clause:`SET-1`)."""
     for name, validator in _VALIDATORS.items():
         given = getattr(settings, name)
+        if isinstance(given, _PaperShare | _PaperCount):
+            given = SLIDES_DEFAULTS[name] if settings.dialect == "slides" else given + 0
         try:
             value = validator.validate_python(_plain(given), strict=True)
         except ValidationError as error:

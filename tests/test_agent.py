@@ -31,6 +31,7 @@ SETTINGS = Settings(
     max_exploration=9,
     strategy_threshold=0.5,
     reply="best",
+    payoff_scale="zero",
     randomisation=0.25,
 )
 SLIDES = replace(SETTINGS, dialect="slides")
@@ -213,6 +214,7 @@ def test_a_step_passes_the_round_up_through_the_layers():
     assert_close((asked, replied_to), ([second], [[1, 1, 1]]))
     assert_close((inputs.before, inputs.now, inputs.values), ([first], [second], values))
     assert inputs.utility is layers
+    assert inputs.foreseen.tolist() == [[True, False, False]]
 
     trace = team.trace
     assert_close((trace.utility_error, trace.strategy_error), ([(1 + 7) / 2 / 8], [0.5]))
@@ -246,7 +248,7 @@ def test_the_state_has_four_parts_that_follow_the_settings_and_never_grow():
 
     start = form()
     assert {name.split(".")[0] for name in start} == {"control", "utility", "strategy", "social"}
-    assert start["utility.network.weights.hidden"] == ((1, 3, 5), np.float64)
+    assert start["utility.network.weights.hidden"] == ((1, 3, 4), np.float64)
     assert start["control.utility.samples"] == ((1,), np.int64)
     assert start["strategy.genes"] == ((1, 4, 6, 4), np.int8)
     assert start["social.0.s1.p"] == ((2, 2, 4, 7), np.float64)
@@ -311,3 +313,12 @@ def test_the_layers_of_a_frozen_agent_are_told_not_to_learn():
     assert_close((utility, strategy, inputs.active), ([False],) * 3)
     assert_close((team.control.state.previous, team.control.state.highest), ([[1, 3, 0]], [5]))
     assert_close(team.row_owners("control.highest"), [0])
+
+
+@pytest.mark.clause("AGENT-5", "VAL-4", "PROF-4")
+def test_on_the_received_scale_values_lie_among_the_payoffs_and_nothing_is_foreseen_at_first():
+    team, layers = scripted(replace(SETTINGS, payoff_scale="received"))
+    observe(team, [0, 0, 0], 8)
+    assert not layers.log[-1].foreseen.any()
+    observe(team, [0, 0, 0], -2)
+    assert_close(team.trace.values, [[0.3, 0.5, 0.2, 0.6]])

@@ -32,7 +32,10 @@ options = st.fixed_dictionaries(
         "reply": st.sampled_from(["best", "proportional"]),
         "carry": st.sampled_from(["full", "weighted"]),
         "prior": st.sampled_from(["uniform", "frequency"]),
-        "gain_reading": st.sampled_from(["level", "difference", "indicator"]),
+        "gain_reading": st.sampled_from(["relative", "level", "difference", "indicator"]),
+        "network": st.sampled_from(["per_action", "joint"]),
+        "payoff_scale": st.sampled_from(["received", "zero"]),
+        "evidence": st.sampled_from(["payoffs", "moves"]),
     }
 )
 
@@ -60,6 +63,8 @@ class Step:
             [part.state for part in parts]
         )
         self.predicted = team.utility.replies(joint[None])[0, joint[self.seat]]
+        if self.settings.payoff_scale == "received" and not self.old_utility.samples.rounds[0]:
+            self.predicted = payoff
         self.observation = Observation(joint[None], np.array([payoff]))
         self.action = team.step(self.observation, draws)[0]
         self.control, self.utility, self.rules, self.beliefs = (part.state for part in parts)
@@ -122,7 +127,7 @@ def samples_fill_in_order_and_weights_move_little(step, history):
         p.joint.tolist() for p in history[:kept]
     ]
     assert not samples.payoff[0, step.t :].any()
-    assert within(target(samples.payoff, samples.low, samples.high), 0, 1)
+    assert within(target(samples.payoff[:, : step.t], samples.low, samples.high), 0, 1)
     old = flatten(step.old_utility.network.weights)
     for path, weights in flatten(step.utility.network.weights).items():
         assert within(abs(weights - old[path]), 0, step.settings.learning_rate + ROUNDING)
@@ -148,9 +153,10 @@ def rules_stay_sound_and_hold_a_missed_transition(step, history):
 
 
 def action_values_keep_the_order_of_the_replies(step, history):
-    """VAL-1"""
+    """VAL-1, VAL-4"""
     values = step.trace.values[0]
-    assert are_distributions(values)
+    assert within(values, 0, 1)
+    assert step.settings.payoff_scale == "received" or are_distributions(values)
     assert (np.diff(values[step.trace.replies[0].argsort()]) >= 0).all()
 
 
@@ -180,7 +186,11 @@ def poms_move_only_toward_the_evidence(step, history):
         assert {row for row, _ in changed} <= {pair[0], before[0]}
         by_column = [((pair[0], column), (before[0], column)) for column in range(new.shape[1])]
         for x, y in [(pair, before)] if changed <= {pair, before} else by_column:
-            assert pom.precedence(new[x], new[y]) >= pom.precedence(old[x], old[y]) - 2 * ROUNDING
+            orders = [(x, y)] if step.settings.evidence == "moves" else [(x, y), (y, x)]
+            rises = [
+                pom.precedence(new[a], new[b]) - pom.precedence(old[a], old[b]) for a, b in orders
+            ]
+            assert max(rises) >= -2 * ROUNDING
 
 
 def beliefs_count_every_round(step, history):
@@ -211,7 +221,8 @@ def the_choice_is_feasible(step, history):
     assert np.array_equal(step.trace.proposal.feasible[0], union)
     assert 0 <= step.action < len(values)
     assert step.trace.layer[0] != Layer.SOCIAL or union[step.action]
-    assert step.trace.layer[0] != Layer.STRATEGY or (values[step.action] > 0 and not union.any())
+    assert step.trace.layer[0] != Layer.STRATEGY or not union.any()
+    assert step.trace.layer[0] != Layer.STRATEGY or values[step.action] > 0 or values.max() <= TIE
 
 
 INVARIANTS = (
@@ -286,7 +297,8 @@ def test_every_invariant_holds_after_every_observation():
 @pytest.mark.parametrize("dialect", ["paper", "slides"])
 def test_they_hold_in_a_run_in_which_every_layer_chooses(dialect):
     driven, rng = DrivenAgent(), np.random.default_rng(0)
-    small = replace(cases.SMALL, profile_evidence=8.0)  # so that peers are unprofiled for a while
+    # So that peers are unprofiled for a while.
+    small = replace(cases.SMALL, profile_evidence=8.0, foresight_threshold=1)
     driven.take_a_seat(counts=(3, 2, 4), small=small, words={"dialect": dialect}, rng=rng)
     driven.only_the_agent_moves_and_the_payoff_is_constant(payoff=1.0, rounds=20)
     for payoff in [-2.0, 0.5, 3.0, 0.0, 5e-324, MAX_PAYOFF, -MAX_PAYOFF]:

@@ -262,6 +262,8 @@ def test_no_equal_shares_are_pareto_optimal_in_the_papers_game():
 def test_random_play_beats_the_greedy_line():
     lines = reference_lines(LoadGame(5, 4))
     assert (lines.greedy, lines.random, lines.fair) == pytest.approx((12, 34.958, 69), abs=1e-3)
+    exploiting, exploited = LoadGame(5, 4).payoffs(np.array([[1, 2, 4, 8, 15], [15] * 4 + [1]]))
+    assert lines.random < (exploiting[-1] + exploited[-1]) / 2
 
 
 @pytest.mark.clause("CORE-2")

@@ -1,4 +1,4 @@
-"""The two lower layers really learn. ``pytest -s`` prints the measured figures.
+"""The layers really learn. ``pytest -s`` prints the measured figures.
 
 The Utility Engine is held to its default settings, since the claim is about those.
 """
@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from layla_ref.agent import Layla
+from layla_ref.games.classic import chicken, prisoners_dilemma, stag_hunt
 from layla_ref.games.load import LoadGame
 from layla_ref.settings import Settings
 from layla_ref.simulation import Simulation
@@ -45,9 +46,8 @@ def errors_when_exploration_ends(game, seeds, cases=200):
 def test_the_network_generalises_by_the_end_of_exploration(size):
     error, constant = errors_when_exploration_ends(LoadGame(*size), range(4))
     print(f"\n{size}: {error.mean():.2%}, worst {error.max():.2%}, constant {constant.mean():.2%}")
-    assert error.max() < 0.1
-    assert (error < constant).all()
-    assert error.mean() < 2 / 3 * constant.mean()
+    assert error.max() < 0.015
+    assert (error < constant / 3).all()
 
 
 def tit_for_tat(joint, actions):
@@ -75,3 +75,11 @@ def test_the_strategy_engine_predicts_a_regular_opponent(opponent, actions):
     shares = np.mean(right[-100:], axis=0)
     print(f"\n{opponent.__name__}, {actions}: mean {shares.mean():.1%}, worst {shares.min():.0%}")
     assert shares.min() >= 0.9
+
+
+@pytest.mark.clause("EVID-2", "PROF-4", "VAL-4")
+@pytest.mark.parametrize("game", [prisoners_dilemma, stag_hunt, chicken])
+def test_the_default_agents_learn_to_cooperate_in_a_dilemma(game):
+    simulation = Simulation(game(), [Layla()] * 2, range(10))
+    joints = np.array([simulation.step().joint for _ in range(1500)])
+    assert (joints[1000:] == 0).mean() > 0.9

@@ -1,7 +1,7 @@
 """The table of spec/settings.md is the source of every expected value here."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import inf, nan, nextafter
 from pathlib import Path
 
@@ -9,27 +9,43 @@ import numpy as np
 import pytest
 
 from layla_ref.errors import InputError
-from layla_ref.settings import Settings
+from layla_ref.settings import VERSION_1, Settings
 from tests.support import refused
 
 pytestmark = pytest.mark.clause("SET-1")
 
 PAGE = (Path(__file__).parents[1] / "spec" / "settings.md").read_text(encoding="utf-8")
-ROWS = re.findall(r"^\| `(\w+)` \| (.+?) \| (.+?) \|", PAGE.replace("$10^9$", str(10**9)), re.M)
-RANGES = {name: [*map(int, span.split(" to "))] for name, _, span in ROWS if " to " in span}
-WORDS = {name: re.findall(r"`(\w+)`", span) for name, _, span in ROWS if name not in RANGES}
+TABLE = PAGE.replace("$10^9$", str(10**9))
+ROWS = re.findall(r"^\| `(\w+)` \| (.+?) \| (.+?) \|(.+?)\|", TABLE, re.M)
+RANGES = {name: [*map(int, span.split(" to "))] for name, _, span, _ in ROWS if " to " in span}
+WORDS = {name: re.findall(r"`(\w+)`", span) for name, _, span, _ in ROWS if name not in RANGES}
 WIDE = {"min_exploration": 1, "max_exploration": 10**9}
 
 
-def default(text):
-    if text == "one for each entry":
-        return None
-    return text.strip("`") if text.startswith("`") else float(text)
+def value_of(text):
+    word = text.strip(' `"')
+    return None if word == "all" else word if "`" in text else float(text)
 
 
 @pytest.mark.clause("SET-1")
-def test_the_defaults_are_those_of_the_specification():
-    assert asdict(Settings()) == {name: default(text) for name, text, _ in ROWS}
+@pytest.mark.parametrize(("dialect", "place"), [("paper", 0), ("slides", -1)])
+def test_the_defaults_are_those_of_the_specification(dialect, place):
+    expected = {name: value_of(text.split("; slides")[place]) for name, text, _, _ in ROWS}
+    assert asdict(Settings(dialect=dialect)) == expected | {"dialect": dialect}
+
+
+def test_the_values_of_version_1_are_those_of_the_specification():
+    old = {name: value_of(old.strip() or new.split(";")[0]) for name, new, _, old in ROWS}
+    assert old == VERSION_1
+
+
+def test_a_value_that_is_given_stays_in_either_dialect():
+    assert Settings(dialect="slides", delta=0.3).delta == 0.3
+    assert replace(Settings(), dialect="slides").neighbours == 2
+
+
+def test_all_ranks_are_one_for_each_entry():
+    assert Settings(ranks="all") == Settings(ranks=None) != Settings()
 
 
 @pytest.mark.parametrize("name", RANGES)

@@ -12,7 +12,9 @@ from layla_ref.agent import Layer, Layla
 from layla_ref.batch.mixing import PER_MEMBER
 from layla_ref.batch.team import Observation
 from layla_ref.fixed import Constant, UniformRandom
-from layla_ref.games.normal_form import TableGame
+from layla_ref.games.load import LoadGame
+from layla_ref.games.normal_form import TableGame, payoff_table
+from layla_ref.settings import Settings
 from layla_ref.simulation import Simulation
 from tests.social.examples import social_settings
 from tests.strategies import generators
@@ -139,3 +141,16 @@ def test_members_with_different_numbers_share_a_team_and_act_as_each_would_alone
 def test_kinds_whose_arrays_or_readings_differ_do_not_share_a_team():
     others = [replace(HASTY, ranks=3), replace(HASTY, carry="weighted"), HASTY]
     assert len({Layla(each).mixing_key() for each in others}) == 3
+
+
+@pytest.mark.clause("AGENT-5", "SAMPLE-5", "VAL-4", "GAIN-3")
+@either_dialect
+@settings(max_examples=2)
+@given(rng=generators)
+def test_under_the_defaults_the_unit_of_a_players_payoffs_changes_no_action(dialect, rng):
+    table = payoff_table(LoadGame(2, 2))
+    rescaled = table * 10 ** rng.uniform(-1, 6, 2) + rng.uniform(-1000, 1000, 2)
+    kinds, seeds = [Layla(Settings(dialect=dialect))] * 2, rng.integers(1000, size=3).tolist()
+    plain, other = (Simulation(TableGame(each), kinds, seeds) for each in (table, rescaled))
+    assert np.array_equal(actions(plain, 600), actions(other, 600))
+    assert (plain.teams[0].team.trace.layer == Layer.SOCIAL).any()

@@ -4,7 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Floats, Grid, Ints, Number, Own, Peer, Vector, any_true, row_extremes
+from layla_ref.arrays import (
+    Floats,
+    Grid,
+    Ints,
+    Number,
+    Own,
+    Peer,
+    Vector,
+    any_true,
+    cap_in_place,
+    row_extremes,
+)
 from layla_ref.batch.state import select
 from layla_ref.choice import TIE
 from layla_ref.settings import PayoffScale
@@ -59,7 +70,7 @@ def gain(extremes: Extremes, optimism: Number, scale: PayoffScale = "zero") -> G
         size = (extremes.highest.max(axis=-1) - extremes.lowest.min(axis=-1))[..., None]
     weight = np.asarray(optimism)[..., None, None]
     weighted = weight * extremes.maxgain + (1 - weight) * extremes.mingain
-    return Grid(np.minimum(weighted / np.where(risk > TIE * size, risk, np.inf)[..., None], 1))
+    return Grid(cap_in_place(weighted / np.where(risk > TIE * size, risk, np.inf)[..., None], 1))
 
 
 def exact_gains(payoffs: Floats, optimism: float) -> Grid[Own, Peer]:

@@ -115,20 +115,21 @@ def soccer2(beliefs: Beliefs, seen: LinkInput, settings: Settings, read: Readers
     """
     # UPDATEACTIONPROBS and UPDATEGM
     beliefs = recorded(beliefs, seen.now, seen.payoffs, seen.active)
-    gains = OwnGains(read.gains(beliefs.s0), seen.typical_gain)
     # profiled(j)
     foresight = update_foresight(
         beliefs.foresight, seen.foreseen, settings.error_window, seen.active
     )
     beliefs = replace(beliefs, foresight=foresight)
     margin, profiled = judge_profile(beliefs, settings)
+    consulted = profiled & seen.explored
+    gains = OwnGains(read.gains(beliefs.s0), seen.typical_gain) if any_true(consulted) else None
     # UPDATEPOM_UNPROFILED or UPDATEPOM_PROFILED, by the four branches
     update_poms(
         beliefs, seen.now, seen.before, profiled, seen.explored, seen.active, settings, gains
     )
     # SOCDECIDENEXT, in the last branch
     appraisal = None
-    if any_true(consulted := profiled & seen.explored):
+    if gains is not None:
         above = read.compare(beliefs, seen.now)
         appraisal = appraised(beliefs, above, seen.now, seen.values, settings, gains)
     return LinkResult(beliefs, margin, profiled, consulted, appraisal)

@@ -19,6 +19,7 @@ from layla_ref.arrays import (
     Peer,
     Row,
     Vector,
+    any_true,
     same_entry,
     swapped,
 )
@@ -115,11 +116,14 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
             for group, each in enumerate(self._link_settings)
         ]
         self._caches = self._empty_caches()
+        self._equals_s1 = [
+            ByIdentity(partial(self._stays_equal_to_s1, group), keep=1)
+            for group in range(len(self.groups))
+        ]
 
     def step(self, inputs: SocialInput) -> Proposal:
         """Run SOCCER-2 for every link, and pool the results (:clause:`SN-1`)."""
-        means = [mean_gain(self.gains(group)) for group in range(len(self.groups))]
-        typical = mean_by_member(means, self.groups, self.seats.size)
+        typical = self._typical_gain() if any_true(inputs.explored) else np.zeros(self.seats.size)
         steps = [self._step_group(group, inputs, typical) for group in range(len(self.groups))]
         self.state = tuple(beliefs for beliefs, _ in steps)
         return proposal(tuple(trace for _, trace in steps), self.seats.size, self.seats.actions)
@@ -131,11 +135,9 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
     def compare(self, group: int, beliefs: Beliefs, now: Entry[Own, Peer]) -> Comparisons:
         """Read a group's POMs. Controls override this to stand in for a model (:clause:`S2-3`)."""
         s1, s2, s3 = self._caches[group]
-        return Comparisons(
-            _read(s1, beliefs.s1, swapped(now)),
-            _read(s2, beliefs.s2, now),
-            _read(s3, beliefs.s3, swapped(now)),
-        )
+        c1, c2 = _read(s1, beliefs.s1, swapped(now)), _read(s2, beliefs.s2, now)
+        c3 = c1 if self._equals_s1[group](beliefs.s3) else _read(s3, beliefs.s3, swapped(now))
+        return Comparisons(c1, c2, c3)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Take over a snapshot. One of version 1 has no foresight, which then starts at 0."""
@@ -143,6 +145,10 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
         blank = {f"{group}.foresight": np.zeros(len(links.owner)) for group, links in groups}
         super().restore(blank | dict(snapshot))
         self._caches = self._empty_caches()
+
+    def _typical_gain(self) -> Floats:
+        means = [mean_gain(self.gains(group)) for group in range(len(self.groups))]
+        return mean_by_member(means, self.groups, self.seats.size)
 
     def _step_group(
         self, group: int, inputs: SocialInput, typical_gain: Floats
@@ -164,6 +170,10 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
         result = soccer2(self.state[group], seen, self._link_settings[group], self._readers[group])
         found = result.profile_margin, result.profiled, result.consulted, result.appraisal
         return result.beliefs, GroupTrace(links, *found)
+
+    def _stays_equal_to_s1(self, group: int, s3: Pom[Peer, Own]) -> bool:
+        """The full carry does the same to both (:clause:`PROFILED-2`)."""
+        return self.settings.carry == "full" and np.array_equal(self.state[group].s1.p, s3.p)
 
     def _empty_caches(self) -> list[list[RowCache]]:
         poms = ((beliefs.s1.p, beliefs.s2.p, beliefs.s3.p) for beliefs in self.state)

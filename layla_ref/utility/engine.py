@@ -106,12 +106,14 @@ class UtilityEngine(StateOwner[Estimate]):
         """The outputs for each own action, or with links for each pair, in one row."""
         return self._outputs(links).get(self.state.network, joint)
 
-    def _evaluate(self, variations: Variations, joint: Ints) -> Floats:
+    def _evaluate(self, variations: Variations | None, joint: Ints) -> Floats:
         weights = self.state.network.weights
 
         def smaller(hidden: Floats, member: Ints, cases: Floats) -> Floats:
             return forward(Weights(hidden, weights.output[member], weights.bias[member]), cases)
 
-        inputs = self._inputs.get(None, joint)[:, 0]
-        outputs = vary_inputs(smaller, weights.hidden, inputs, variations)
+        inputs = self._inputs.get(None, joint)
+        if variations is None:
+            return forward(weights, inputs)[..., 0]
+        outputs = vary_inputs(smaller, weights.hidden, inputs[:, 0], variations)
         return outputs.reshape(len(outputs), -1)

@@ -1,5 +1,6 @@
 """The two layouts of the network: what its inputs and outputs stand for."""
 
+from math import sqrt
 from typing import Protocol
 
 import numpy as np
@@ -15,16 +16,17 @@ POOLING = 2.0
 """The weight of a pooled input against that of a single bit."""
 
 
-def pooled_inputs(bits: Bits, place: Ints, places: int) -> Floats:
-    """The opponents' bits, their sum at each place, and a 1 (:clause:`LAYOUT-2`).
+def pooling_matrix(place: Ints) -> Floats:
+    """Each bit's weight in each pooled input, given its place (:clause:`LAYOUT-2`)."""
+    return np.where(place[..., None] == np.arange(place.max(initial=-1) + 1), POOLING, 0)
 
-    ``bits`` is ``(..., cases, B)``, and ``place``, ``(..., B)``, says which bit of its player's
-    action each of them is.
-    """
-    inputs = network_inputs(bits, bits.shape[-1])
-    single, one = inputs[..., :-1], inputs[..., -1:]
-    pooled = single @ (POOLING * (place[..., None] == np.arange(places)))
-    return np.concat([single, pooled, one], axis=-1)
+
+def pooled_inputs(bits: Bits, pooling: Floats) -> Floats:
+    """The inputs for the opponents' codes ``(..., cases, B)`` (:clause:`LAYOUT-2`)."""
+    # Whole numbers are pooled, so that the order of the sum cannot matter.
+    whole, root = 2.0 * bits - 1, sqrt(max(bits.shape[-1], 1))
+    last = np.full((*bits.shape[:-1], 1), root)
+    return np.asarray(np.concat([whole, whole @ pooling, last], axis=-1) / root)
 
 
 class Layout(Protocol):
@@ -41,8 +43,8 @@ class Layout(Protocol):
     def output(self, bits: Bits) -> Ints:
         """The output that estimates the payoff of each code, ``(members, cases)``."""
 
-    def variations(self, links: Links | None) -> Variations:
-        """The inputs that give each own action, and with links each pair of actions."""
+    def variations(self, links: Links | None) -> Variations | None:
+        """Which inputs vary with the own action, if any, or with links with the pair of actions."""
 
 
 class JointLayout:
@@ -79,24 +81,23 @@ class PerActionLayout:
         self._seats, self._code = seats, code
         self._own = code.own_bits(seats.seat, seats.actions)
         self._others = code.other_bits(seats.seat, seats.actions)
-        self._place = code.place[self._others]
-        self._length, self._places = self._place.shape[-1], int(self._place.max(initial=-1)) + 1
-        self.input_count = self._length + self._places + 1
+        self._pooling = pooling_matrix(code.place[self._others])
+        self._length, places = self._pooling.shape[-2:]
+        self.input_count = self._length + places + 1
         self.output_count, self.spread = seats.actions, 1 / 8
 
     def inputs(self, bits: Bits) -> Floats:
         """The opponents' bits, one by one and pooled."""
-        return pooled_inputs(columns_of(bits, self._others), self._place, self._places)
+        return pooled_inputs(columns_of(bits, self._others), self._pooling)
 
     def output(self, bits: Bits) -> Ints:
         """That of the own action in the code."""
         return np.asarray(columns_of(bits, self._own) @ 2 ** np.arange(self._own.shape[-1]))
 
-    def variations(self, links: Links | None) -> Variations:
+    def variations(self, links: Links | None) -> Variations | None:
         """The peer's bits vary, and the pooled inputs with them."""
         if links is None:
-            nothing = np.zeros((self._seats.size, 0), np.int64)
-            return Variations(np.arange(self._seats.size), nothing, np.ones((1, 1)))
+            return None
         later_seat = links.peer > self._seats.seat[links.owner]
         free = self._code.own_bits(links.peer, links.peer_actions)
         free -= later_seat[:, None] * self._own.shape[-1]

@@ -47,7 +47,7 @@ def new_network(draws: Floats, outputs: int, spread: float) -> Network:
 
 
 def network_inputs(bits: Bits, length: int) -> Floats:
-    """Bits of a code of this length as inputs, then a 1 for the biases (:clause:`NET-2`)."""
+    """The signs of some bits, and then a 1 for the biases (:clause:`NET-2`)."""
     inputs = np.ones((*bits.shape[:-1], bits.shape[-1] + 1))
     inputs[..., :-1] = (2 * bits - 1) / sqrt(max(length, 1))
     return inputs

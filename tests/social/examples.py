@@ -25,6 +25,8 @@ def social_settings(**changes):
         carry="full",
         prior="uniform",
         gain_reading="level",
+        evidence="moves",
+        foresight_threshold=1,
     )
     return replace(fixed, **changes)
 
@@ -56,4 +58,5 @@ def random_beliefs(rng, batch, own=2, peer=3):
         random_pom(rng, batch, peer, own),
         rng.integers(9, size=(*batch, own)),
         rng.integers(9, size=(*batch, peer)),
+        np.array(rng.random(batch)),
     )

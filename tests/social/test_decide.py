@@ -10,6 +10,7 @@ from layla_ref.social.decide import (
     feasible_paper,
     feasible_slides,
     gain_terms,
+    relative_gains,
     slack,
     soc_decide_next,
 )
@@ -118,3 +119,10 @@ def test_batches(batch):
     gains, prediction = map(Grid, rng.random((2, *batch, 4, 3)))
     arguments = gains, random_entry(rng, batch, 4, 3), prediction, rng.random((*batch, 4))
     assert_batch_is_one_at_a_time(batch, decide, *arguments, np.array(rng.random(batch)))
+
+
+@pytest.mark.clause("DEC-1")
+def test_relative_gains_are_scaled_to_the_wanted_mean_or_are_zero():
+    gains, typical = Grid(np.full((3, 1, 2), [0.1, 0.3])), np.array([0.2, 2 * EPSILON, EPSILON])
+    found = relative_gains(gains, typical, 0.5).values[:, 0]
+    assert found == pytest.approx(np.array([[0.25, 0.75], [2.5e7, 7.5e7], [0, 0]]))

@@ -15,6 +15,7 @@ from layla_ref.social.gains import (
     exact_gains,
     extremes_of,
     gain,
+    mean_gain,
     merge_extremes,
     running_gains,
     update_gm,
@@ -122,3 +123,28 @@ def test_batches(batch):
     memory = update_gm(empty_memory(batch, 2, 3), first)
     counts = np.arange(np.prod(batch, dtype=int)).reshape(batch)
     assert_batch_is_one_at_a_time(batch, update, replace(memory, contexts=counts), second)
+
+
+@pytest.mark.clause("GAIN-3")
+@pytest.mark.parametrize(("scale", "gains"), [("zero", [0, 0, 0]), ("received", [1, 1, 0])])
+def test_on_the_received_scale_a_large_constant_hides_no_risk(scale, gains):
+    table = Grid(1e12 + np.array([[0, 300], [100, 101], [5, 5.0]]))
+    assert (
+        running_gains(update_gm(empty_memory((), 3, 2), table), 1, scale).values[:, 1].tolist()
+        == gains
+    )
+
+
+@pytest.mark.clause("GAIN-3")
+@pytest.mark.parametrize(("risk", "expected"), [(0.9e-8, 0), (1.1e-8, 1)])
+def test_on_the_received_scale_a_risk_is_held_against_the_whole_range(risk, expected):
+    extremes = extremes_of(Grid(np.array([[0, risk], [-4, 6]])))
+    assert gain(extremes, 1, "received").values[0, 1] == expected
+
+
+@pytest.mark.clause("GAIN-5")
+def test_the_mean_gain_of_the_dilemma_is_a_half_and_falls_with_more_players():
+    assert mean_gain(exact_gains(np.array([[3.0, 0], [5, 1]]), 1)) == 0.5
+    means = [mean_gain(exact_gains(payoff_table(LoadGame(n, 2))[..., 0], 0.5)) for n in (2, 3, 4)]
+    assert means[0] > means[1] > means[2]
+    assert mean_gain(Grid(np.arange(12.0).reshape(2, 2, 3))).tolist() == [2.5, 8.5]

@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from layla_ref.social.profile import (
+    foresight_margin,
     frequencies,
     is_profiled,
     profile_margin,
     spread,
     update_action_probs,
+    update_foresight,
 )
 from tests.strategies import unit
 from tests.support import (
@@ -89,3 +91,25 @@ def test_batches(batch):
         rng.random(batch) < 0.5,
     )
     assert_batch_is_one_at_a_time(batch, observe, *map(np.array, arguments))
+
+
+@pytest.mark.clause("PROF-4")
+def test_foresight_moves_one_window_th_of_the_way_and_only_while_active():
+    foreseen, active = np.array([True, False, True]), np.array([True, True, False])
+    assert_close(update_foresight(np.full(3, 0.2), foreseen, 4, active), [0.4, 0.15, 0.2])
+
+
+@pytest.mark.clause("PROF-4")
+def test_the_bar_for_foresight_lies_between_chance_and_certainty():
+    assert_close(foresight_margin(np.full(3, 0.5), 4, floats(0, 0.2, 1)), [0.25, 0.1, -0.5])
+
+
+@pytest.mark.clause("PROF-4")
+@given(st.lists(st.booleans(), max_size=60), st.integers(1, 5), st.integers(1, 9), unit)
+def test_foresight_never_passes_a_threshold_of_one_or_for_one_action(hits, window, actions, bar):
+    foresight = np.array(0.0)
+    for hit in hits:
+        foresight = update_foresight(foresight, np.array(hit), window, YES)
+        assert 0 <= foresight <= 1
+        assert not is_profiled(foresight_margin(foresight, actions, 1))
+        assert not is_profiled(foresight_margin(foresight, 1, bar))

@@ -4,10 +4,21 @@ import numpy as np
 import pytest
 
 from layla_ref.arrays import Grid, swapped
-from layla_ref.social.gains import update_gm
+from layla_ref.social.evidence import evidence_of_moves
+from layla_ref.social.gains import running_gains, update_gm
 from layla_ref.social.pom import comparisons
 from layla_ref.social.prediction import Comparisons
-from layla_ref.social.soccer2 import Appraisal, appraised, recorded, update_poms
+from layla_ref.social.soccer2 import (
+    Appraisal,
+    LinkInput,
+    OwnGains,
+    Readers,
+    appraised,
+    judge_profile,
+    recorded,
+    soccer2,
+    update_poms,
+)
 from layla_ref.social.update_profiled import update_profiled_weighted
 from tests.social.examples import random_beliefs, shifts, social_settings, two_rank_beliefs
 from tests.support import (
@@ -74,7 +85,7 @@ def test_the_four_branches_of_figure_2(profiled, explored, s1_and_s3, s2, active
 def test_the_setting_chooses_the_carry():
     beliefs, expected = two_rank_beliefs(), two_rank_beliefs()
     update_poms(beliefs, NOW, BEFORE, YES, YES, YES, social_settings(carry="weighted"))
-    update_profiled_weighted(expected, NOW, BEFORE, np.array(0.4))
+    update_profiled_weighted(expected, evidence_of_moves(NOW, BEFORE), NOW, BEFORE, np.array(0.4))
     assert_close(beliefs, expected)
 
 
@@ -136,3 +147,58 @@ def test_batches_whose_members_take_different_branches(batch, dialect, carry):
     branch = np.arange(np.prod(batch, dtype=int)).reshape(batch)
     beliefs = random_beliefs(rng, batch)
     assert_batch_is_one_at_a_time(batch, one_round, beliefs, now, before, *lower_layers, branch)
+
+
+@pytest.mark.clause("S2-3", "DEC-1", "GAIN-5")
+def test_the_relative_reading_scales_the_expected_gain_by_the_typical_one():
+    options = {"gain_reading": "relative", "typical_gain": 0.25}
+    assert_close(appraise(**options).expected_gain, [0.3, 0.25])  # the link's own mean is 1/2
+    gains = OwnGains(appraise().gains, np.array(0.125))
+    found = appraised(
+        two_rank_beliefs(), ABOVE, NOW, floats(0, 1), social_settings(**options), gains
+    )
+    assert_close(found.expected_gain, [1.2, 1])
+
+
+@pytest.mark.clause("S2-2", "EVID-2")
+@pytest.mark.parametrize(("gain_tolerance", "shift"), [(0.9, -0.4), (1, 0)])
+def test_payoffs_as_evidence_can_put_the_old_pair_above_the_new(gain_tolerance, shift):
+    beliefs = recorded(two_rank_beliefs(), NOW, grid([2, 4, 0], [1, 3, 2]), YES)  # 1, then 1/2
+    options = social_settings(evidence="payoffs", gain_tolerance=gain_tolerance)
+    update_poms(beliefs, NOW, BEFORE, YES, YES, YES, options)
+    for moved in (shifts(beliefs.s1).T, shifts(beliefs.s2)):
+        assert_close(moved, [[0, -shift, 0], [0, 0, shift]])
+
+
+@pytest.mark.clause("S2-1", "PROF-3", "PROF-4")
+@pytest.mark.parametrize(
+    ("counts", "foresight", "profiled"),
+    [([3, 3, 3], 0.66, False), ([3, 3, 3], 0.67, True), ([9, 0, 0], 0, True)],
+)
+def test_either_test_profiles_a_peer(counts, foresight, profiled):
+    known = replace(two_rank_beliefs(), peer_counts=np.array(counts), foresight=np.array(foresight))
+    assert judge_profile(known, social_settings(foresight_threshold=0.5))[1] == profiled
+
+
+@pytest.mark.clause("S2-1", "S2-2", "S2-3")
+@pytest.mark.parametrize("explored", [NO, YES])
+@pytest.mark.parametrize("foreseen", [NO, YES])
+def test_figure_2_consults_a_profiled_peer_once_exploration_has_ended(foreseen, explored):
+    options = social_settings(
+        error_window=1, foresight_threshold=0.5, profile_threshold=1, gain_reading="relative"
+    )
+    payoffs, values, typical = grid([4, 2, 0], [1, 3, 2]), floats(0.3, 0.7), np.array(0.2)
+    seen = LinkInput(NOW, BEFORE, payoffs, values, foreseen, typical, explored, YES)
+    read = Readers(lambda memory: running_gains(memory, 1), lambda beliefs, now: ABOVE)
+    result = soccer2(two_rank_beliefs(), seen, options, read)
+
+    expected = replace(recorded(two_rank_beliefs(), NOW, payoffs, YES), foresight=1.0 * foreseen)
+    update_poms(expected, NOW, BEFORE, foreseen, explored, YES, options)
+    assert_close(result.beliefs, expected)
+    assert_close(result.profile_margin, judge_profile(expected, options)[0])
+    assert (result.profiled, result.consulted) == (foreseen, foreseen & explored)
+    if result.consulted:
+        gains = OwnGains(running_gains(expected.s0, 1), typical)
+        assert_close(result.appraisal, appraised(expected, ABOVE, NOW, values, options, gains))
+    else:
+        assert result.appraisal is None

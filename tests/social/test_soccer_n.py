@@ -37,19 +37,21 @@ def scenario(rng, rounds=10):
     return rng.normal(size=(*COUNTS, 4)), joints, rng.dirichlet(np.ones(3), rounds)
 
 
-def briefings(team, table, joints, values):
+def rounds_of(team, table, joints, values):
     """Member w explores for the first 4 + w rounds."""
     utility, rows = TrueUtility(TableGame(table), team), (team.size, 1)
     for t, joint in enumerate(joints):
         before, now = np.tile(joints[max(t - 1, 0)], rows), np.tile(joint, rows)
         explored, active = t >= 4 + np.arange(team.size), np.ones(team.size, bool)
-        yield SocialInput(before, now, utility, np.tile(values[t], rows), explored, active)
+        yield SocialInput(
+            before, now, utility, np.tile(values[t], rows), now == before, explored, active
+        )
 
 
 def run(places, options, *story):
     team = seats(COUNTS, places)
     engine = SocialEngine(team, options)
-    return engine, [engine.step(inputs) for inputs in briefings(team, *story)]
+    return engine, [engine.step(inputs) for inputs in rounds_of(team, *story)]
 
 
 def soccer2(seat, peer, exploration, options, table, joints, values):
@@ -147,7 +149,39 @@ def test_restoring_forgets_what_was_read_from_the_old_state():
     original, _ = run((0,), social_settings(), table, joints[:-1], values)
     other, _ = run((0,), social_settings(), table, 0 * joints, values)
     other.restore(deepcopy(original.snapshot()))
-    *_, last = briefings(seats(COUNTS), table, joints, values)
+    *_, last = rounds_of(seats(COUNTS), table, joints, values)
     scores = original.step(last).scores
     assert scores.all()
     assert_close(other.step(last).scores, scores)
+
+
+@pytest.mark.clause("GAIN-5", "SN-1")
+def test_the_typical_gain_is_the_mean_over_all_neighbours_before_the_round():
+    table, joints, values = scenario(np.random.default_rng(0))
+    options = social_settings(gain_reading="relative", typical_gain=0.5, profile_threshold=0)
+    engine, _ = run((0,), options, table, joints[:-1], values)
+    typical = np.mean([engine.gains(group).values.mean() for group in range(3)])
+    *_, last = rounds_of(seats(COUNTS), table, joints, values)
+    found = [group.appraisal for group in engine.step(last).groups if group.appraisal]
+    assert found
+    for each in found:
+        level = np.vecdot(each.prediction.values, each.gains.values)
+        assert_close(each.expected_gain, level * 0.5 / typical)
+
+
+@pytest.mark.clause("PROF-4", "SN-1")
+def test_each_link_hears_of_its_own_peer_and_an_old_snapshot_has_no_foresight():
+    table, _, values = scenario(np.random.default_rng(0))
+    joints = np.array([[0, 0, t % 2, 0] for t in range(3)])
+    engine, _ = run((0,), social_settings(error_window=2), table, joints, values)
+    assert [each.foresight.item() for each in engine.state] == [0.875, 0.875, 0.125]
+    engine.restore({path: leaf for path, leaf in engine.snapshot().items() if "fore" not in path})
+    assert [each.foresight.item() for each in engine.state] == [0, 0, 0]
+
+
+@pytest.mark.clause("S2-3")
+def test_s3_is_read_for_itself_in_a_state_where_it_differs_from_s1():
+    engine, pair = SocialEngine(seats((2, 2)), social_settings()), entry([0], [0])
+    (beliefs,) = engine.state
+    beliefs.s3.p[0, 1, 1] = [1, 0, 0, 0]
+    assert_close(engine.compare(0, beliefs, pair).s3, comparisons(beliefs.s3, pair))

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from layla_ref.strategy.values import action_values, best_reply, proportional_reply
+from layla_ref.strategy.values import action_values, best_reply, proportional_reply, values_in_range
 from tests.strategies import payoffs
 from tests.support import EPSILON, any_batch, assert_batch_is_one_at_a_time, assert_close, floats
 
@@ -56,3 +56,26 @@ def test_batches(batch):
     replies = rng.normal(size=(*batch, 4))
     replies[(0,) * len(batch)] *= 1e-15
     assert_batch_is_one_at_a_time(batch, choose, replies, rng.random(batch))
+
+
+@pytest.mark.clause("VAL-4")
+@pytest.mark.parametrize(
+    ("replies", "lowest", "highest", "values"),
+    [
+        ([2, 6], 0, 8, [0.25, 0.75]),
+        ([-2, 4, 6], 0, 5, [0, 0.75, 1]),
+        ([3, 3, 3, 3], 3, 3, [0.25] * 4),
+    ],
+)
+def test_values_within_the_range_by_hand(replies, lowest, highest, values):
+    assert_close(values_in_range(floats(*replies), *floats(lowest, highest)), values)
+
+
+@pytest.mark.clause("VAL-4")
+@given(payoffs((2, 4)), payoffs((2, 2)), st.floats(1e-3, 1e3), st.floats(-100, 100))
+def test_values_within_the_range_keep_the_order_and_ignore_the_unit(replies, ends, scale, shift):
+    ends = np.sort(ends, axis=0)
+    values = values_in_range(replies, *ends)
+    assert 0 <= values.min() <= values.max() <= 1
+    assert np.array_equal(values.argsort(stable=True), replies.argsort(stable=True))
+    assert_close(values_in_range(scale * replies + shift, *(scale * ends + shift)), values, 1e-9)

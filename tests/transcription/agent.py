@@ -36,7 +36,13 @@ DEFAULTS = {
     "prior": "uniform",
     "gain_reading": "relative",
     "typical_gain": 0.45,
-    "randomisation": 0.02,
+    "randomisation": 0.025,
+}
+SLIDES_DEFAULTS = DEFAULTS | {
+    "dialect": "slides",
+    "neighbours": 4,
+    "delta": 0.08,
+    "typical_gain": 0.53,
 }
 
 DRAWS = ("explore", "randomise", "choose", "mother", "father", "cut", "mutate", "locus")

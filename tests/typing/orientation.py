@@ -9,10 +9,10 @@ from dataclasses import replace
 from layla_ref.arrays import Bools, Entry, Floats, Grid, Own, Peer, swapped, value_at
 from layla_ref.social.beliefs import Beliefs
 from layla_ref.social.decide import desirability, expected_gain
+from layla_ref.social.evidence import evidence_of_moves
 from layla_ref.social.pom import add, comparisons
 from layla_ref.social.prediction import Comparisons, nested_prediction, normalise
 from layla_ref.social.profile import frequencies, update_action_probs
-from layla_ref.social.update_profiled import update_profiled_full
 from layla_ref.social.update_unprofiled import update_unprofiled
 
 
@@ -30,8 +30,8 @@ def swapped_actions(b: Beliefs, s0: Grid[Own, Peer], l: Own, k: Peer, delta: Flo
     comparisons(b.s1, swapped(lk))
     comparisons(b.s1, lk)  # type: ignore[misc]
 
-    update_profiled_full(b, lk, lk, delta)
-    update_profiled_full(b, kl, lk, delta)  # type: ignore[arg-type]
+    evidence_of_moves(lk, lk)
+    evidence_of_moves(kl, lk)  # type: ignore[arg-type]
 
 
 def s1_for_s2(b: Beliefs, lk: Entry[Own, Peer], s0: Grid[Own, Peer], numbers: Floats) -> None:

@@ -7,20 +7,24 @@ import pytest
 from layla_ref.batch.state import flatten
 from layla_ref.batch.team import Links, Observation
 from layla_ref.draws import Purpose, stream
-from layla_ref.settings import Settings
+from layla_ref.settings import VERSION_1, Settings
 from layla_ref.utility.engine import UtilityEngine
 from tests.support import assert_close, floats, seats
 
 
+def joint_layout(**changes):
+    return Settings(**{**VERSION_1, **changes})
+
+
 def engine_with(counts, hidden, **settings):
-    engine = UtilityEngine(seats(counts), Settings(hidden_units=len(hidden), **settings))
+    engine = UtilityEngine(seats(counts), joint_layout(hidden_units=len(hidden), **settings))
     engine.restore({**engine.snapshot(), "network.weights.hidden": [hidden]})
     return engine
 
 
 @pytest.mark.clause("NET-1", "SAMPLE-1")
 def test_each_member_draws_its_weights_row_by_row_from_its_own_stream():
-    engine = UtilityEngine(seats((4, 2, 4), (0, 2), seed=3), Settings(hidden_units=2, memory=7))
+    engine = UtilityEngine(seats((4, 2, 4), (0, 2), seed=3), joint_layout(hidden_units=2, memory=7))
     draws = np.array([stream(3, seat, Purpose.NETWORK, 0, 12) for seat in (0, 2)])
     assert_close(engine.state.network.weights.hidden, (draws.reshape(2, 2, 6) - 0.5) / 2)
     assert engine.state.samples.bits.shape == (2, 7, 5)
@@ -38,15 +42,15 @@ def test_the_first_round_by_hand():
 
 
 @pytest.mark.clause("UE-1", "SAMPLE-4")
-def test_a_member_with_no_lesson_due_predicts_and_stores_but_does_not_train():
-    engine = UtilityEngine(seats((2, 2), (0, 1)), Settings(training_ramp=2))
+def test_a_member_with_no_training_due_predicts_and_stores_but_does_not_train():
+    engine = UtilityEngine(seats((2, 2), (0, 1)), joint_layout(training_ramp=2))
     engine.restore({**engine.snapshot(), "samples.rounds": [1, 2]})
     joint, changed = np.ones((2, 2), int), []
     for payoff in range(1, 5):
         old, expected = deepcopy(engine.state.network), engine.replies(joint)[:, 1]
         assert_close(engine.learn(Observation(joint, floats(payoff, payoff))), expected)
         changed.append((engine.state.network.squares.bias != old.squares.bias).ravel())
-    # Of the rounds from 2 to 6, only 2 has a lesson: the intervals are 2, 2, 3, 3 and 4.
+    # Of the rounds from 2 to 6, only 2 has a training step: the intervals are 2, 2, 3, 3 and 4.
     assert_close(changed, [[True, False]] + [[False, False]] * 3)
     assert_close(engine.state.samples.payoff[:, :6], [[0, 1, 2, 3, 4, 0], [0, 0, 1, 2, 3, 4]])
 
@@ -93,3 +97,12 @@ def test_tables_that_are_too_large_for_one_piece_are_those_of_each_link_alone(un
     owner, peer = np.arange(7), np.ones(7, np.int64)
     alone = [engine.table(joint, Links(owner[[i]], peer[[i]], 16)).values[0] for i in owner]
     assert_close(engine.table(joint, Links(owner, peer, 16)).values, alone)
+
+
+@pytest.mark.clause("UE-1", "SAMPLE-5", "LAYOUT-2")
+def test_by_default_the_first_payoff_is_foreseen_and_only_the_action_played_is_trained():
+    engine, joint = UtilityEngine(seats((3, 2)), Settings(lesson_size=1)), np.array([[1, 0]])
+    assert_close(engine.learn(Observation(joint, floats(40))), [40])
+    assert_close(engine.learn(Observation(joint + 1, floats(50))), [40])
+    low, same, high = engine.replies(joint + 1)[0]
+    assert low == same == 40 < high

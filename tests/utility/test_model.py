@@ -22,6 +22,7 @@ GAME = TableGame(np.random.default_rng(0).normal(size=(*COUNTS, 4)))
 def test_learning_replies_and_tables_show_one_estimate(factory):
     model, rng = factory(seats(COUNTS, (0, 2))), np.random.default_rng(0)
     links = Links(np.array([0, 1, 1]), np.array([3, 1, 3]), 5)
+    model.learn(Observation(np.zeros((2, 4), int), np.ones(2)), np.ones(2, bool))  # SAMPLE-5
     for _ in range(6):
         joint = rng.integers(COUNTS, size=(2, 4))
         replies, table = model.replies(joint), model.table(joint, links).values

@@ -11,6 +11,7 @@ from layla_ref.utility.samples import (
     payoff_of,
     remember,
     slot_of,
+    start_scale,
     target,
     training_is_due,
 )
@@ -102,3 +103,27 @@ def test_batches(batch):
     assert_batch_is_one_at_a_time(
         batch, learn, samples, 1 - codes[..., 0, :], 4 * rng.random(batch)
     )
+
+
+@pytest.mark.clause("SAMPLE-5", "AGENT-7")
+def test_only_an_active_member_starts_its_scale_and_only_once():
+    samples, active = no_samples((3,), 2, 1), np.array([True, True, False])
+    samples.rounds[1] = 1
+    started = start_scale(samples, floats(7, 7, 7), active)
+    assert_close((started.low, started.high), ([7, 0, 0], [7, 0, 0]))
+    stored = remember(started, np.ones((3, 1), np.int8), floats(7, 7, 7), active)
+    assert_close((stored.rounds, stored.payoff), ([1, 2, 0], [[7, 0], [0, 7], [0, 0]]))
+    assert stored.bits.sum(axis=(1, 2)).tolist() == [1, 1, 0]
+    assert start_scale(stored, floats(9, 9, 9), active) is stored
+
+
+@pytest.mark.clause("SAMPLE-5")
+@given(payoffs(5), st.floats(1e-3, 1e3), st.floats(-100, 100))
+def test_on_the_received_scale_targets_ignore_the_unit_of_payoff(received, scale, shift):
+    def targets(all_payoffs):
+        samples = no_samples((), 10, 1)
+        for payoff in all_payoffs:
+            samples = remember(start_scale(samples, payoff), bits(0), payoff)
+        return minibatch(samples, 8)[1]
+
+    assert_close(targets(scale * received + shift), targets(received), within=1e-9)

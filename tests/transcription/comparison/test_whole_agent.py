@@ -175,3 +175,4 @@ def test_two_societies_that_never_meet_play_the_same_run(dialect):
 @pytest.mark.clause("SET-1")
 def test_the_defaults_are_the_same():
     assert asdict(Settings()) == agent.DEFAULTS
+    assert asdict(Settings(dialect="slides")) == agent.SLIDES_DEFAULTS
