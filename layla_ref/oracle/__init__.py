@@ -8,10 +8,10 @@
         assert_conforms(Port({"pom.add": my_add}))
 """
 
-from layla_ref.oracle.checking import Options, assert_conforms, check, check_trace, replay
-from layla_ref.oracle.protocol import REFERENCE, Port
-from layla_ref.oracle.reports import as_junit, as_text
-from layla_ref.oracle.verdict import Check, Failure, Report
+from layla_ref.oracle.checks.commands import Options, assert_conforms, check, check_trace, replay
+from layla_ref.oracle.checks.reports import as_junit, as_text
+from layla_ref.oracle.checks.verdict import Check, Failure, Report
+from layla_ref.oracle.protocol.port import REFERENCE, Port
 
 __all__ = [
     "REFERENCE",

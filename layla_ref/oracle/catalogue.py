@@ -3,19 +3,18 @@
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import cast
 
 from pydantic import BaseModel
 
 from layla_ref.errors import require
 from layla_ref.oracle import vectors
-from layla_ref.oracle.forms import Form, Json
-from layla_ref.oracle.operation import Operation
-from layla_ref.oracle.operations import OPERATIONS, REPEATABLE
-from layla_ref.oracle.protocol import Declaration
-from layla_ref.oracle.records import Each, Maybe, Record
-from layla_ref.oracle.traces import Exchange, Header
-from layla_ref.oracle.verdict import Report
+from layla_ref.oracle.checks.traces import Exchange, Header
+from layla_ref.oracle.checks.verdict import Report
+from layla_ref.oracle.forms.containers import ListOf, Object, Omittable, forms_within
+from layla_ref.oracle.forms.form import Form, Json
+from layla_ref.oracle.operations import OPERATIONS
+from layla_ref.oracle.operations.operation import Operation
+from layla_ref.oracle.protocol.messages import Declaration
 
 _DRAFT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 _ENVELOPES: dict[str, type[BaseModel]] = {
@@ -27,7 +26,7 @@ _ENVELOPES: dict[str, type[BaseModel]] = {
 
 
 def schema_name(operation: str) -> str:
-    """Where the schema of an operation's vector file lies, as seen from that file."""
+    """Where the schema of an operation's vector file lies, within an export."""
     return f"schemas/{operation}.json"
 
 
@@ -38,7 +37,7 @@ def schema(operation: Operation) -> Json:
     for side, form in (("input", operation.input), ("output", operation.output)):
         file["$defs"][side] = form.schema()
         file["$defs"]["Case"]["properties"][side] = {"$ref": f"#/$defs/{side}"}
-    return cast("Json", _DRAFT | file | {"title": operation.name, "description": operation.summary})
+    return _DRAFT | file | {"title": operation.name, "description": operation.summary}
 
 
 def schemas() -> dict[str, str]:
@@ -50,9 +49,9 @@ def schemas() -> dict[str, str]:
 
 def export(directory: Path) -> int:
     """Write the vectors and all schemas, and give the number of cases (:clause:`ORACLE-1`)."""
-    texts = schemas()
-    texts |= {f"{name}.json": vectors.shipped(name).text() for name in REPEATABLE}
-    files = {directory / name: text.encode() for name, text in texts.items()}
+    shipped = list(vectors.HOME.rglob("*.json"))
+    files = {directory / name: text.encode() for name, text in schemas().items()}
+    files |= {directory / path.relative_to(vectors.HOME): path.read_bytes() for path in shipped}
     for path, content in files.items():
         require(
             not path.exists() or path.read_bytes() == content,
@@ -61,32 +60,24 @@ def export(directory: Path) -> int:
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    return sum(len(vectors.shipped(name).cases) for name in REPEATABLE)
+    return sum(len(vectors.read_vectors(path).cases) for path in shipped)
 
 
-def _title(form: Form) -> str:
+def _title(form: Form[object]) -> str:
     match form:
-        case Record(fields, name=""):
+        case Object(fields, name=""):
             return f"{{{', '.join(f'{name}: {_title(each)}' for name, each in fields.items())}}}"
-        case Each(item):
+        case ListOf(item):
             return f"list of {_title(item)}"
     return str(form.schema()["title"])
 
 
-def _rows(fields: Mapping[str, Form], side: str = "") -> Iterator[str]:
-    return (
-        f"|{side and f' {side} |'} `{name}` | `{_title(form)}` |" for name, form in fields.items()
-    )
-
-
-def _named_records(form: Form) -> Iterator[Record]:
-    match form:
-        case Record(fields):
-            yield from [form] if form.name else []
-            for each in fields.values():
-                yield from _named_records(each)
-        case Each(inner) | Maybe(inner):
-            yield from _named_records(inner)
+def _rows(fields: Mapping[str, Form[object]], side: str = "") -> Iterator[str]:
+    for name, form in fields.items():
+        remark = ""
+        if isinstance(form, Omittable):
+            remark = f", from version {form.since}" if form.since > 1 else ", or left out"
+        yield f"|{side and f' {side} |'} `{name}` | `{_title(form)}`{remark} |"
 
 
 def listing() -> str:
@@ -95,17 +86,20 @@ def listing() -> str:
 
 
 def reference_page() -> str:
-    """The operations and their records in Markdown."""
+    """The operations and their objects in Markdown."""
     lines = ["## Operations"]
-    records: dict[str, Record] = {}
+    objects: dict[str, Mapping[str, Form[object]]] = {}
     for name, operation in OPERATIONS.items():
         clauses = ", ".join(f"{{clause}}`{clause}`" for clause in operation.clauses)
-        lines += ["", f"### `{name}`", "", f"{operation.summary} See {clauses}.", ""]
+        since = f" New in version {operation.since}." * (operation.since > 1)
+        lines += ["", f"### `{name}`", "", f"{operation.summary}{since} See {clauses}.", ""]
         lines += ["| | Field | Form |", "|---|---|---|"]
-        lines += [*_rows(operation.takes, "in"), *_rows(operation.gives, "out")]
+        lines += [*_rows(operation.input.fields, "in"), *_rows(operation.output.fields, "out")]
         for side in (operation.input, operation.output):
-            records |= {record.name: record for record in _named_records(side)}
-    lines += ["", "## Records"]
-    for name, record in sorted(records.items()):
-        lines += ["", f"### {name}", "", "| Field | Form |", "|---|---|", *_rows(record.fields)]
+            objects |= {
+                x.name: x.fields for x in forms_within(side) if isinstance(x, Object) and x.name
+            }
+    lines += ["", "## Objects"]
+    for name, fields in sorted(objects.items()):
+        lines += ["", f"### {name}", "", "| Field | Form |", "|---|---|", *_rows(fields)]
     return "\n".join(lines) + "\n"

@@ -5,18 +5,19 @@ The operation ``a.b`` is the function ``a__b``.
 
 import math
 import random
+from copy import deepcopy
 
-import numpy as np
-
-from tests.oracle import solutions
+from tests.oracle import solutions, streams
 from tests.transcription import (
     agent,
+    arithmetic,
     beliefs,
     choice,
     decision,
     encoding,
     gains,
     games,
+    layout,
     network,
     pom,
     social,
@@ -105,8 +106,7 @@ def flat(rows):
 
 
 def draws__stream(seed, seat, purpose, count, start):
-    words = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(seat, purpose)))
-    return {"draws": [(x >> 11) / 2**53 for x in words.random_raw(start + count).tolist()[start:]]}
+    return {"draws": streams.stream(seed, seat, purpose, start + count)[start:]}
 
 
 def draws__round(played, count, **stream):
@@ -184,12 +184,29 @@ def load__lines(game):
 
 
 def network__new(draws):
-    return {"network": network_out(network.new_network(len(draws[0]) - 1, len(draws), flat(draws)))}
+    return {
+        "network": network_out(
+            network.new_network(
+                len(draws[0]), len(draws), 1, layout.shape("joint", [1], 0)[2], flat(draws)
+            )
+        )
+    }
+
+
+def joint_cases(codes):
+    return [network.inputs(code) for code in codes], [0] * len(codes)
+
+
+def layout__case(action_counts, seat, network, joint):
+    inputs, output = layout.case(
+        network, action_counts, seat, encoding.encode(joint, action_counts)
+    )
+    return {"inputs": inputs, "output": output}
 
 
 def network__train(**x):
     net = network_in(x["network"])
-    network.train(net, x["codes"], x["targets"], x["learning_rate"])
+    network.train(net, *joint_cases(x["codes"]), x["targets"], x["learning_rate"])
     return {"network": network_out(net)}
 
 
@@ -214,9 +231,9 @@ def exploration__fulfilled(rounds, error, threshold, **bounds):
     return {"fulfilled": utility.exploration_needs_fulfilled(rounds, error, settings)}
 
 
-def utility__learn(action_counts, estimate, joint, payoff, **settings):
+def utility__learn(action_counts, seat, estimate, joint, payoff, **settings):
     engine, settings["memory"] = estimate_in(estimate), len(estimate["samples"]["payoff"])
-    predicted = utility.learn(engine, action_counts, joint, payoff, settings)
+    predicted = utility.learn(engine, action_counts, seat, joint, payoff, settings)
     return {"predicted": predicted, "estimate": estimate_out(engine)}
 
 
@@ -271,8 +288,17 @@ def profile__count(counts, action):
     return {"frequencies": frequencies, "counts": counts}
 
 
-def profile__test(**x):
-    margin, profiled = beliefs.profile_margin(**x), beliefs.profiled(**x)
+def profile__foresight(foresight, foreseen, error_window):
+    beliefs.track_foresight(link := {"foresight": foresight}, foreseen, error_window)
+    return link
+
+
+def profile__test(foresight, foresight_threshold, **x):
+    foreseeable = beliefs.foresight_margin(foresight, len(x["counts"]), foresight_threshold)
+    margin, profiled = (
+        beliefs.profile_margin(**x),
+        beliefs.profiled(**x) or foreseeable > arithmetic.TIE,
+    )
     return {"spread": beliefs.spread(x["counts"]), "margin": margin, "profiled": profiled}
 
 
@@ -281,9 +307,30 @@ def soccer__record(beliefs, now, table):
     return beliefs
 
 
-def soccer__update(beliefs, now, **x):
-    social.update_poms(beliefs, now, **x)
-    return beliefs
+def gains__typical(own, models, **settings):
+    return {"typical": social.typical_gain([{"s0": model} for model in models], settings)}
+
+
+def evidence__payoffs(gains, now, **x):
+    of_peer, of_agent = beliefs.own_gains(gains, now, **x)
+    return {"of_peer": of_peer, "of_agent": of_agent}
+
+
+def model_with(gains):
+    """A gain model whose gains are these."""
+    extremes = {
+        "mingain": gains,
+        "maxgain": gains,
+        "lowest": [0.0] * len(gains),
+        "highest": [1.0] * len(gains),
+    }
+    return {"older": extremes, "newer": extremes}
+
+
+def soccer__update(beliefs, now, gains, **x):
+    link = beliefs | {"s0": model_with(gains)} if gains else beliefs
+    social.update_poms(link, now, **x)
+    return link
 
 
 def soccer__pool(own, appraisals):
@@ -323,8 +370,11 @@ def agent__start(action_counts, seat, settings, network_draws, neighbourhood_dra
 
 def agent__step(action_counts, seat, settings, state, observation, draws):
     seen, own = observation and (observation["joint"], observation["payoff"]), action_counts[seat]
-    trace = agent.step(state := state_in(state), seat, action_counts, settings, seen, draws)
+    state = state_in(state)
+    typical = social.typical_gain(state["social"], settings)
+    trace = agent.step(state, seat, action_counts, settings, seen, draws)
     if seen:
+        trace["typical"] = typical
         trace["links"] = [link_trace(link, own) for link in trace["links"]]
         trace["feasible"] = mask(trace["feasible"], own)
     return {"state": state_out(state), "action": trace["action"], "trace": seen and trace}
@@ -332,7 +382,10 @@ def agent__step(action_counts, seat, settings, state, observation, draws):
 
 def free_run(table, settings, rounds, seed):
     counts, source = solutions.counts_of(table), random.Random(seed)
-    seats, weights = range(len(counts)), settings["hidden_units"] * (encoding.length(counts) + 1)
+    seats, weights = (
+        range(len(counts)),
+        settings["hidden_units"] * (2 * encoding.length(counts) + 1),
+    )
 
     def draws(count):
         return [source.getrandbits(24) / 2**24 for _ in range(count)]
@@ -352,6 +405,31 @@ def free_run(table, settings, rounds, seed):
 
 def simulation__run(table, settings, rounds, seeds):
     return {"joint": [list(free_run(table, settings, rounds, seed)) for seed in seeds]}
+
+
+def simulation__play(table, game, settings, network_draws, neighbourhood_draws, draws, checkpoints):
+    counts = solutions.counts_of(table) if table else [2 ** len(game["value"])] * game["players"]
+    seats, joints, saved = range(len(counts)), [], []
+    states = [
+        agent.new_state(i, counts, settings, flat(network_draws[i]), neighbourhood_draws[i])
+        for i in seats
+    ]
+    seen = [None for _ in seats]
+    for number, each in enumerate(draws, 1):
+        joint = []
+        for i in seats:
+            action = agent.step(states[i], i, counts, settings, seen[i], each[i])["action"]
+            joint.append(action)
+        payoffs = (
+            games.table_payoffs(table, joint)
+            if table
+            else games.load_payoffs(load_game(game), joint)
+        )
+        seen = [(joint, payoffs[i]) for i in seats]
+        joints.append(joint)
+        if number in checkpoints:
+            saved.append([state_out(deepcopy(state)) for state in states])
+    return {"joint": joints, "states": saved}
 
 
 # For operations with one output: its name, and the call that gives it.
@@ -378,9 +456,14 @@ ONE_OUTPUT = {
     ),
     "network.forward": (
         "outputs",
-        lambda weights, codes: [network.forward(weights, code) for code in codes],
+        lambda weights, codes: [
+            network.forward(weights, network.inputs(code), 0) for code in codes
+        ],
     ),
-    "network.gradient": ("gradient", lambda weights, **x: network.gradient(weights, **x)),
+    "network.gradient": (
+        "gradient",
+        lambda weights, codes, targets: network.gradient(weights, *joint_cases(codes), targets),
+    ),
     "samples.lesson": (
         "slots",
         lambda rounds, memory, lesson_size: utility.lesson(rounds, lesson_size, memory),
@@ -392,14 +475,14 @@ ONE_OUTPUT = {
     "exploration.relative": ("error", utility.relative_error),
     "utility.replies": (
         "replies",
-        lambda action_counts, estimate, **x: utility.replies(
-            estimate_in(estimate), action_counts, **x
+        lambda action_counts, estimate, network, **x: utility.replies(
+            estimate_in(estimate), action_counts, chosen=network, **x
         ),
     ),
     "utility.table": (
         "table",
-        lambda action_counts, estimate, **x: utility.pair_table(
-            estimate_in(estimate), action_counts, **x
+        lambda action_counts, estimate, network, **x: utility.pair_table(
+            estimate_in(estimate), action_counts, chosen=network, **x
         ),
     ),
     "rules.distance": (
@@ -422,12 +505,20 @@ ONE_OUTPUT = {
         ),
     ),
     "values.shares": ("values", strategy.action_values),
+    "values.range": ("values", strategy.values_in_range),
+    "decide.relative": (
+        "terms",
+        lambda typical_gain, **x: decision.relative_term(wanted=typical_gain, **x),
+    ),
     "values.reply": ("action", lambda reply, **x: getattr(strategy, f"{reply}_reply")(**x)),
     "gains.extremes": (
         "extremes",
         lambda first, second: gains.merge(gains.extremes(first), gains.extremes(second)),
     ),
-    "gains.running": ("gain", gains.current_gains),
+    "gains.running": (
+        "gain",
+        lambda payoff_scale, **x: gains.current_gains(scale=payoff_scale, **x),
+    ),
     "pom.ranking": ("ranks", pom.ranking),
     "pom.compare": ("above", lambda p, reference: pom.comparisons(p, reference)),
     "beliefs.new": ("beliefs", lambda own, peer, ranks: beliefs.new_beliefs(own, peer, ranks)),

@@ -37,7 +37,9 @@ class SinglePrecision(ast.NodeTransformer):
 @cache
 def compiled(name, edits, in_float32):
     path = (
-        TESTS / ("oracle" if name in {"adapter", "solutions"} else "transcription") / f"{name}.py"
+        TESTS
+        / ("oracle" if name in {"adapter", "solutions", "streams"} else "transcription")
+        / f"{name}.py"
     )
     source = path.read_text(encoding="utf-8")
     for old, new in edits:
@@ -77,7 +79,7 @@ def port(name, edits=(), in_float32=False, profile="float64"):
             each: lambda function=function, **inputs: function(**rounded(inputs))
             for each, function in operations.items()
         }
-    return Port(operations, name, profile)
+    return Port(operations, name, profile, spec_version=2)
 
 
 def transcription():

@@ -30,7 +30,8 @@ def wrong(name):
 
 
 @pytest.mark.clause("ORACLE-1", "ORACLE-2", "ORACLE-3", "ORACLE-4", "ORACLE-7")
-def test_the_transcription_passes_the_whole_default_check():
+@pytest.mark.usefixtures("modest_sizes")
+def test_the_transcription_passes_every_level():
     report = assert_conforms(ports.transcription())
     assert not any(report.not_checked.values())
     assert as_text(report).endswith("\nPASSED")
@@ -40,12 +41,14 @@ def test_the_transcription_passes_the_whole_default_check():
 @pytest.mark.parametrize(
     ("name", "levels"), [("backward_sums", [1]), ("pairwise_sums", [1]), ("float32", [1, 2])]
 )
+@pytest.mark.usefixtures("modest_sizes")
 def test_other_arithmetic_passes(name, levels):
     assert check(ports.RIGHT[name](), Options(levels=levels, seed=1)).passed
 
 
 @pytest.mark.clause("ORACLE-1", "ORACLE-6")
 @pytest.mark.parametrize("mistake", MISTAKES, ids=lambda x: f"{x.clause} {x.name}")
+@pytest.mark.usefixtures("modest_sizes")
 def test_each_mistake_is_caught_at_its_clause(mistake):
     report = check(mistake.port(), FIRST_FAILURE)
     assert not report.passed
@@ -60,11 +63,11 @@ def test_float32_passed_off_as_float64_fails_at_its_first_arithmetic():
 
 
 @pytest.mark.clause("ORACLE-2")
-def test_a_generated_failure_is_shrunk():
+def test_a_generated_failure_is_a_small_case():
     port = wrong("optimism and pessimism swapped")
     failure = check(port, Options(levels=[2], only=["gains.exact"])).first_failure
-    assert failure.case.endswith("shrunk")
-    assert len(json.dumps(failure.input)) < 150
+    assert failure.case.startswith("small case")
+    assert len(json.dumps(failure.input)) < 250
 
 
 @pytest.mark.clause("ORACLE-3", "ORACLE-6")
@@ -113,13 +116,18 @@ def test_checking_nothing_is_no_pass(port, options):
 
 
 @pytest.mark.clause("ORACLE-7", "PROTO-2")
+@pytest.mark.usefixtures("modest_sizes")
 def test_a_port_is_asked_only_what_it_declares_and_the_verdict_says_so():
-    port, names = wrong("the prior ignored"), ["soccer.predict", "decide.feasible_slides"]
-    assert not check(port, Options(only=names)).passed
-    report = check(replace(port, dialects=["paper"]), Options(only=names))
+    every = wrong("the prior ignored").operations
+    port = Port(
+        {name: every[name] for name in ("soccer.predict", "decide.feasible_slides")}, spec_version=2
+    )
+    assert not check(port).passed
+    report = check(replace(port, dialects=["paper"]))
+    assert "The port does not offer simulation.play" in as_text(report)
     assert report.passed
     assert report.not_checked == {
-        "levels": ["lockstep", "statistics"],
+        "levels": ["lockstep", "statistics", "runs"],
         "dialects": ["slides"],
         "operations": [name for name in OPERATIONS if name != "soccer.predict"],
     }
@@ -128,6 +136,7 @@ def test_a_port_is_asked_only_what_it_declares_and_the_verdict_says_so():
 
 
 @pytest.mark.clause("ORACLE-7")
+@pytest.mark.usefixtures("modest_sizes")
 def test_expected_failures_are_strict_and_excuse_nothing_else():
     expecting = replace(ADD, expect_failure=["POM-5"])
     excused = check(wrong("negligible probabilities kept"), expecting)
@@ -141,7 +150,7 @@ def test_expected_failures_are_strict_and_excuse_nothing_else():
 
 @pytest.mark.parametrize(
     "options",
-    [{"only": ["pom.ad"]}, {"expect_failure": ["POM-9"]}, {"levels": [5]}, {"timeout": 0}],
+    [{"only": ["pom.ad"]}, {"expect_failure": ["POM-9"]}, {"levels": [6]}, {"timeout": 0}],
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):

@@ -1,20 +1,27 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from layla_ref.oracle import Options, check, lockstep, statistics
-from layla_ref.oracle.candidate import Candidate
-from layla_ref.oracle.examination import Sitting
-from layla_ref.oracle.judge import Judge
+from layla_ref.oracle import REFERENCE, Options, Port, check
+from layla_ref.oracle.checks import lockstep, statistics
+from layla_ref.oracle.checks.judge import Judge
+from layla_ref.oracle.checks.session import Checker
+from layla_ref.oracle.checks.verdict import Check
 from layla_ref.oracle.operations import OPERATIONS
-from layla_ref.oracle.protocol import REFERENCE, Port
 from layla_ref.oracle.tolerances import FLOAT32, FLOAT64
 from tests.oracle import ports
 
 T, F = True, False
 
 
+def failures(profile, name, given, answer):
+    checker = Checker(Check(level="vectors", name=name), Judge(profile))
+    return list(checker.failures(OPERATIONS[name], given, answer, "a case"))
+
+
 def accepted(profile, name, given, answer):
-    return not list(Judge(profile).failures(OPERATIONS[name], given, answer))
+    return not failures(profile, name, given, answer)
 
 
 @pytest.mark.clause("TOL-1")
@@ -68,7 +75,7 @@ def test_a_unit_whose_input_is_nearly_zero_may_be_open_or_shut():
 @pytest.mark.clause("ORACLE-6")
 def test_the_margin_of_a_decision_is_its_distance_from_the_boundary():
     given = {"draw": 0.4999, "count": 2}
-    (failure,) = Judge(FLOAT64).failures(OPERATIONS["choice.uniform"], given, {"index": 1})
+    (failure,) = failures(FLOAT64, "choice.uniform", given, {"index": 1})
     assert 2e-4 <= failure.margin <= 4e-4
 
 
@@ -76,13 +83,13 @@ def test_the_margin_of_a_decision_is_its_distance_from_the_boundary():
 def test_the_default_runs_reach_every_branch(monkeypatch):
     reached = set()
 
-    def note(sitting, failures):
+    def note(checker, failures):
         assert not list(failures)
-        reached.update(sitting.judge.clauses)
-        sitting.check.cases += 1
+        reached.update(checker.judge.clauses)
+        checker.check.cases += 1
         return True
 
-    monkeypatch.setattr(Sitting, "record", note)
+    monkeypatch.setattr(Checker, "record", note)
     assert check(REFERENCE, Options(levels=[3], only=["agent.step"])).passed
     branches = {"S2-2", "UNPROF-1", "UNPROF-2", "PROFILED-1", "PROFILED-2"}
     options = {"PRED-1", "PRED-2", "DEC-3", "DEC-5", "DEC-7", "VAL-2", "VAL-3", "EXPL-4", "AGENT-3"}
@@ -99,15 +106,16 @@ def test_a_port_gets_its_own_fields_back_and_may_give_arrays(monkeypatch):
         output["state"]["steps"] = counted[-1] + 1
         return output | {"action": np.int64(output["action"])}
 
-    monkeypatch.setattr(lockstep, "ROUNDS", 2)
-    assert check(Port({"agent.step": counting}, dialects=["slides"]), Options(levels=[3])).passed
+    short = {name: replace(each, rounds=2) for name, each in lockstep.LOCKSTEP.items()}
+    monkeypatch.setattr(lockstep, "LOCKSTEP", short)
+    assert check(Port({"agent.step": counting}, spec_version=2), Options(levels=[3])).passed
     assert set(counted) == {0, 1}
 
 
 @pytest.mark.clause("ORACLE-4")
 def test_free_runs_show_seats_that_share_their_draws():
     def run(**inputs):
-        joint = np.array(Candidate(REFERENCE.exchange).ask("simulation.run", inputs)["joint"])
+        joint = REFERENCE.operations["simulation.run"](**inputs)["joint"]
         joint[:, :5, 0] = joint[:, :5, 1] // 2
         return {"joint": joint}
 

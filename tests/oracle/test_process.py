@@ -9,16 +9,12 @@ from typer.testing import CliRunner
 
 from layla_ref.cli.main import app
 from layla_ref.errors import InputError
-from layla_ref.oracle import Options, check, process, warden
+from layla_ref.oracle import Options, check
+from layla_ref.oracle.protocol import process, supervisor
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/numba_add.py"
 HELLO = """read line; echo '{"id": 1, "output": {"operations": ["pom.add"]}}'; read line;"""
 pytestmark = pytest.mark.clause("PROTO-5")
-
-
-@pytest.fixture(autouse=True)
-def _little_patience(monkeypatch):
-    monkeypatch.setattr(process, "MAX_LINE", 2**20)
 
 
 def is_alive(pid):
@@ -45,7 +41,9 @@ def is_alive(pid):
         (HELLO + """yes '{"id": 1}'""", "answered id 2 with id 1", 30),
     ],
 )
-def test_a_port_that_breaks_off_gets_a_clear_failure(script, cause, timeout):
+def test_a_port_that_breaks_off_gets_a_clear_failure(script, cause, timeout, monkeypatch):
+    monkeypatch.setattr(process, "MAX_LINE", 2**20)
+    monkeypatch.setattr(process, "_SECONDS_TO_EXIT", 1 if "status" in cause else 0.1)
     failure = check(["sh", "-c", script], Options(timeout=timeout)).first_failure
     assert failure.clause == "PROTO-5"
     assert cause in failure.message
@@ -70,7 +68,7 @@ def test_the_port_ends_when_the_oracle_vanishes():
     command = [
         sys.executable,
         "-I",
-        warden.__file__,
+        supervisor.__file__,
         str(lifeline),
         "sh",
         "-c",
@@ -108,6 +106,6 @@ def test_a_failed_check_exits_with_1_and_saves_its_case(tmp_path):
 
 
 def test_the_guide_s_numba_kernel_passes():
-    report = check([sys.executable, str(EXAMPLE)], Options(effort=5, timeout=120))
+    report = check([sys.executable, str(EXAMPLE)], Options(timeout=120))
     assert report.passed
     assert [each.name for each in report.checks] == ["pom.add", "pom.add"]

@@ -4,8 +4,9 @@ import json
 import numpy as np
 import pytest
 
-from layla_ref.oracle import REFERENCE, Options, Port, check, protocol
-from layla_ref.oracle.candidate import Candidate
+from layla_ref.oracle import REFERENCE, Options, Port, check
+from layla_ref.oracle.protocol import messages
+from layla_ref.oracle.protocol.client import Client
 
 EMPTY = np.full((2, 2, 4), 0.25).tolist()
 ADD = {"p": EMPTY, "higher": [0, 1], "lower": [1, 0], "delta": 0.3}
@@ -58,7 +59,7 @@ BAD_REQUESTS = {
     "32 axes": sized("gains.exact", payoffs=json.loads("[" * 99 + "]" * 99), optimism=1),
     "must not be empty": sized("gains.exact", payoffs=[[[]]], optimism=1),
     "over the limit of 2,097,152": sized("beliefs.new", own=1000, peer=1000, ranks=None),
-    "memory must be from": sized("agent.started", settings={"memory": 0}, ready=True),
+    "memory should be greater": sized("agent.started", settings={"memory": 0}, ready=True),
     "unknown field 'rank'": sized("agent.started", settings={"rank": 2}, ready=True),
     "agent would be over": sized(
         "agent.start", **START, settings={"ranks": 10**9}, network_draws=[[0, 0, 0]] * 16
@@ -76,7 +77,7 @@ def test_a_bad_request_gets_an_error_and_the_next_an_answer(cause):
 
 @pytest.mark.clause("PROTO-4")
 def test_a_line_over_the_limit_gets_one_error(monkeypatch):
-    monkeypatch.setattr(protocol, "MAX_LINE", 100)
+    monkeypatch.setattr(messages, "MAX_LINE", 100)
     refusal, answer = served(b"x" * 1000, json.dumps(GAINS).encode())
     assert "over the limit of 100 bytes" in refusal["error"]["message"]
     assert "output" in answer
@@ -104,8 +105,8 @@ def test_a_malformed_output_fails_its_operation_alone(output, cause):
 @pytest.mark.clause("PROTO-2")
 def test_a_port_without_hello_supports_what_it_answers():
     port = Port({"pom.add": REFERENCE.operations["pom.add"]})
-    candidate = Candidate(lambda line: port.exchange(line.replace(b'"hello"', b'"unknown"')))
-    assert candidate.declaration().operations == ("pom.add",)
+    client = Client(lambda line: port.exchange(line.replace(b'"hello"', b'"unknown"')))
+    assert client.greet().operations == ("pom.add",)
 
 
 @pytest.mark.clause("PROTO-2")

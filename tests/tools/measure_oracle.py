@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from layla_ref.oracle import Options, check, statistics
+from layla_ref.oracle import Options, check
+from layla_ref.oracle.checks import statistics
 from layla_ref.oracle.operations import OPERATIONS
 from tests.oracle import ports
 from tests.oracle.mistakes import MISTAKES
@@ -76,7 +77,7 @@ def power(names, seeds):
 
         return sum(
             any(
-                statistics.compared(
+                statistics.compare_runs(
                     sample(one, statistics.REFERENCE_RUNS), sample(other, statistics.RUNS), source
                 )
                 for one, other in zip(ours, theirs, strict=True)

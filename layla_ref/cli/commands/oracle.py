@@ -41,7 +41,7 @@ def group() -> None:
 @oracle.command()
 def check(
     command: Command,
-    seed: Annotated[int, typer.Option(metavar="N", help="The seed of levels 2 to 4.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed of levels 2 to 5.")] = 0,
     level: Annotated[
         list[int] | None, typer.Option(metavar="N", help="Only this level. May be repeated.")
     ] = None,
@@ -50,7 +50,7 @@ def check(
         typer.Option(metavar="OPERATION", help="Only this operation. May be repeated."),
     ] = None,
     effort: Annotated[
-        int, typer.Option(metavar="N", help="Do so many times the work at levels 2 to 4.")
+        int, typer.Option(metavar="N", help="Do so many times the work at levels 2 to 5.")
     ] = 1,
     expect_failure: Expected = None,
     fail_fast: Annotated[
@@ -64,7 +64,8 @@ def check(
     """Check a port, and name the first clause that it gets wrong.
 
     The port reads one JSON request a line and writes one response a line. The levels are 1, stored
-    vectors; 2, fresh cases; 3, whole runs in lock-step; and 4, the statistics of free runs.
+    vectors; 2, fresh cases; 3, short runs in lock-step; 4, the statistics of free runs; and 5,
+    whole runs in the port's own loop.
 
     \b
     Examples:

@@ -10,9 +10,10 @@ from layla_ref.oracle.operations import (
     strategy,
     utility,
 )
-from layla_ref.oracle.operations.agent import RUN, START, STEP
+from layla_ref.oracle.operations.agent import START, STEP
+from layla_ref.oracle.operations.runs import PLAY, RUN
 
-__all__ = ["OPERATIONS", "REPEATABLE", "RUN", "START", "STEP"]
+__all__ = ["OPERATIONS", "PLAY", "REPEATABLE", "RUN", "START", "STEP"]
 
 _PARTS = (choice, games, network, utility, strategy, models, soccer, control)
 
@@ -20,6 +21,6 @@ REPEATABLE = {
     operation.name: operation
     for operation in (*(each for part in _PARTS for each in part.OPERATIONS), START, STEP)
 }
-"""Those that take their draws as inputs. Each comes after those that it builds on."""
+"""The operations that have vectors. Each comes after those that it builds on."""
 
-OPERATIONS = {**REPEATABLE, RUN.name: RUN}
+OPERATIONS = {**REPEATABLE, RUN.name: RUN, PLAY.name: PLAY}

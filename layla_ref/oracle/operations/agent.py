@@ -1,113 +1,95 @@
-"""Operations on whole agents and whole runs."""
+"""Operations on whole agents."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, cast
+from dataclasses import asdict, replace
+from typing import TypeVar, cast
 
 import numpy as np
 
-from layla_ref.agent import Control, Layla, LaylaTeam, Trace, memory_needed
-from layla_ref.arrays import Floats, Grid, Ints
-from layla_ref.batch.state import StateOwner, flatten, map_leaves
+from layla_ref.agent import LaylaTeam, Trace
+from layla_ref.arrays import Floats, Ints
 from layla_ref.batch.team import Observation, Seats
 from layla_ref.draws import Purpose
-from layla_ref.errors import require
-from layla_ref.games.normal_form import TableGame
-from layla_ref.oracle.dice import Dice
-from layla_ref.oracle.forms import MAX_NUMBERS, Sizes
-from layla_ref.oracle.operation import Operation, Values
-from layla_ref.oracle.operations.control import DRAWS, OBSERVATION
-from layla_ref.oracle.operations.games import TABLE
-from layla_ref.oracle.operations.stages import step_stages
-from layla_ref.oracle.operations.whole import STATE, TRACE, Link, LinkTrace, State, StepTrace
-from layla_ref.oracle.records import Maybe
-from layla_ref.oracle.vocabulary import (
-    PLACE,
-    SETTINGS,
-    Counts,
-    alone,
-    batched,
+from layla_ref.oracle.forms.common import (
+    PEER,
+    ActionCounts,
     draw,
+    flag,
     integer,
-    length_of,
-    member,
+    payoff,
+    probability,
+    score,
 )
+from layla_ref.oracle.forms.containers import ListOf, Nullable, Object, Omittable
+from layla_ref.oracle.forms.form import Form, Sizes
+from layla_ref.oracle.forms.sampler import Sampler
+from layla_ref.oracle.forms.settings import SETTINGS
+from layla_ref.oracle.operations import models, soccer, strategy, utility
+from layla_ref.oracle.operations.control import DRAWS, OBSERVATION
+from layla_ref.oracle.operations.late_states import build_late_state
+from layla_ref.oracle.operations.operation import PLACE, Operation, Values, field
+from layla_ref.oracle.operations.state import STATE, State, new_team, restore_team, state_of
+from layla_ref.oracle.operations.teams import member, stack
 from layla_ref.settings import Settings
-from layla_ref.simulation import Simulation
-from layla_ref.social.beliefs import Beliefs
-from layla_ref.social.profile import is_profiled
-from layla_ref.social.soccer_n import SocialEngine
-from layla_ref.strategy.engine import StrategyEngine
-from layla_ref.strategy.rules import Population
 
-if TYPE_CHECKING:
-    from layla_ref.utility.engine import Estimate
-
-_MAX_BYTES = 2**27
+Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class _Parts:
-    """A team's state under the names of its snapshot."""
-
-    control: Control
-    utility: "Estimate"
-    strategy: Population
-    social: tuple[Beliefs, ...]
+def _optional(form: Form[Value]) -> Omittable[Value | None]:
+    """A field of a trace that only some steps need (:clause:`PROTO-8`)."""
+    return Omittable(Nullable(form), None)
 
 
-def _team(seats: Seats, settings: Settings) -> LaylaTeam:
-    needed = memory_needed(settings, seats.action_counts, int(seats.seat[0]))
-    require(needed <= _MAX_BYTES, f"the agent would be over the limit of {_MAX_BYTES:,} bytes")
-    return Layla(settings).team(seats)
+_ABOVE: dict[str, Form[object]] = {
+    "s1": soccer.PEER_CHANCES,
+    "s2": _optional(soccer.OWN_CHANCES),
+    "s3": _optional(soccer.PEER_CHANCES),
+}
+_APPRAISAL: dict[str, Form[object]] = {
+    "above": Object(_ABOVE, dict),
+    "gains": models.GAINS,
+    "prediction": soccer.PREDICTION,
+    "expected_gain": soccer.SCORES,
+    "slack": soccer.SCORES,
+    "feasible": soccer.FEASIBLE,
+    "scores": soccer.SCORES,
+}
+_LINK_TRACE: dict[str, Form[object]] = {
+    "peer": PEER,
+    "table": _optional(utility.PAIR_PAYOFFS),
+    "margin": _optional(score),
+    "profiled": _optional(flag),
+    "appraisal": _optional(Object(_APPRAISAL, dict, "Appraisal")),
+}
+_TRACE: Object[Values] = Object(
+    {
+        "predicted": payoff,
+        "replies": _optional(utility.REPLY_PAYOFFS),
+        "values": _optional(strategy.VALUES),
+        "links": ListOf(Object(_LINK_TRACE, dict, "LinkTrace")),
+        "feasible": _optional(soccer.FEASIBLE),
+        "scores": _optional(soccer.SCORES),
+        "layer": _optional(integer),
+        "typical": Omittable(Nullable(probability), None, since=2),
+    },
+    dict,
+    "Trace",
+)
 
 
-def _state(team: LaylaTeam) -> State:
-    social = cast("SocialEngine", team.social)
-    links = [
-        Link(peer, member(beliefs, place))
-        for links, beliefs in zip(social.groups, social.state, strict=True)
-        for place, peer in enumerate(links.peer.tolist())
-    ]
-    utility = cast("StateOwner[Estimate]", team.utility).state
-    strategy = cast("StrategyEngine", team.strategy).state
-    return State(member(team.control.state), member(utility), member(strategy), links)
-
-
-def _stacked(members: list[Beliefs]) -> Beliefs:
-    leaves = [flatten(each) for each in members]
-    return map_leaves(lambda path, _: np.stack([each[path] for each in leaves]), members[0])
-
-
-def _restored(action_counts: Counts, seat: int, settings: Settings, state: State) -> LaylaTeam:
-    """The state, and no longer the rule, says who the neighbours are."""
-    beliefs = {link.peer: link.beliefs for link in state.links}
-    if len(action_counts) > 1:
-        settings = replace(settings, neighbourhood=(tuple(beliefs),) * len(action_counts))
-    team = _team(alone(action_counts, seat), settings)
-    groups = [links.peer.tolist() for links in cast("SocialEngine", team.social).groups]
-    in_order = [peer for peers in groups for peer in peers]
-    require(in_order == [link.peer for link in state.links], f"state.links must be {in_order}")
-    ranks = {(action_counts[peer], each.s1.p.shape) for peer, each in beliefs.items()}
-    require(len(ranks) == len(groups), "state.links must have the ranks that the settings give")
-    social = tuple(_stacked([beliefs[peer] for peer in peers]) for peers in groups)
-    lower = batched((state.control, state.utility, state.strategy))
-    team.restore(flatten(_Parts(*lower, social)))
-    return team
-
-
-def _start(
-    action_counts: Counts,
-    seat: int,
+def start_team(
+    action_counts: ActionCounts,
+    seats: Ints,
     settings: Settings,
     network_draws: Floats,
     neighbourhood_draws: Floats,
-) -> State:
+) -> LaylaTeam:
+    """New agents for some seats, given a row of draws for each."""
     draws = {Purpose.NETWORK: network_draws, Purpose.NEIGHBOURHOOD: neighbourhood_draws}
-    seats = Seats(action_counts, np.array([seat]), lambda purpose, _: draws[purpose].reshape(1, -1))
-    return _state(_team(seats, settings))
+    rows = (len(seats), -1)
+    return new_team(Seats(action_counts, seats, lambda of, _: draws[of].reshape(rows)), settings)
 
 
-def _link_traces(team: LaylaTeam, trace: Trace, joint: Ints) -> list[LinkTrace]:
+def _link_traces(team: LaylaTeam, trace: Trace, joint: Ints) -> list[Values]:
     traces = []
     for group in trace.proposal.groups:
         tables = team.utility.table(joint, group.links)
@@ -116,73 +98,94 @@ def _link_traces(team: LaylaTeam, trace: Trace, joint: Ints) -> list[LinkTrace]:
             appraisal = member(group.appraisal, place) if group.consulted[place] else None
             if appraisal:
                 rows = np.broadcast_to(appraisal.prediction.values, table.values.shape)
-                appraisal = replace(appraisal, prediction=Grid(rows))
-            traces.append(LinkTrace(peer, table, margin, is_profiled(margin), appraisal))
+                appraisal = replace(appraisal, prediction=replace(table, values=rows))
+            fields = peer, table, margin, group.profiled[place, ...], appraisal
+            traces.append(dict(zip(_LINK_TRACE, fields, strict=True)))
     return traces
 
 
 def _step(
-    action_counts: Counts,
+    action_counts: ActionCounts,
     seat: int,
     settings: Settings,
     state: State,
     observation: Observation | None,
     draws: Floats,
-) -> tuple[State, Ints, StepTrace | None]:
-    team = _restored(action_counts, seat, settings, state)
+) -> tuple[State, Ints, Values | None]:
+    team = restore_team(action_counts, settings, [seat], [state])
     if observation is None:
-        action = team.step(None, draws[None])[0]
-        return _state(team), action, None
-    seen = batched(observation)
-    predicted = team.utility.replies(seen.joint)[0, observation.joint[seat], ...]
+        return state, team.step(None, draws[None])[0], None
+    seen = stack(observation)
+    given = {"action_counts": action_counts, "seat": seat, "estimate": state.utility}
+    predicted = utility.LEARN.compute(vars(settings) | given | asdict(observation))["predicted"]
+    typical = {"own": 0, "models": [link.beliefs.s0 for link in state.links]}
     action = team.step(seen, draws[None])[0]
     trace = cast("Trace", team.trace)
     links, proposal = _link_traces(team, trace, seen.joint), trace.proposal
     own = trace.replies[0], trace.values[0], links, proposal.feasible[0], proposal.scores[0]
-    return _state(team), action, StepTrace(predicted, *own, trace.layer[0])
-
-
-def _a_step(dice: Dice) -> Values:
-    """A state that the reference reaches, as a port may rely on the state's invariants."""
-    sizes = Sizes()
-    sizes.fix("players", dice.one_of((2, 2, 3, 3, 1)))
-    start = cast("dict[str, object]", START.input.sample(dice, sizes))
-    given = {name: start[name] for name in (*PLACE, "settings")}
-    team = _restored(**given, **START.computed(start))  # type: ignore[arg-type]
-    rounds, counts = dice.size(0, 11), np.array(sizes.counts)
-    # Squaring favours low actions, so that peers come to be profiled.
-    joints = (dice.uniform((rounds + 1, 1, len(counts))) ** 2 * counts).astype(np.int64)
-    payoffs, draws = dice.reals(-2, 6, (rounds + 1, 1)), dice.draws((rounds + 1, 1, 8))
-    for joint, payoff, each in zip(joints[:-1], payoffs, draws, strict=False):
-        team.step(Observation(joint, payoff), each)
-    seen = member(Observation(joints[-1], payoffs[-1])) if rounds or dice.chance(0.5) else None
-    return {**given, "state": _state(team), "observation": seen, "draws": draws[-1, 0]}
-
-
-def _run(table: Floats, settings: Settings, rounds: int, seeds: Ints) -> Ints:
-    game = TableGame(table)
-    seats = range(len(game.action_counts))
-    needed = len(seeds) * sum(memory_needed(settings, game.action_counts, seat) for seat in seats)
-    require(
-        needed <= _MAX_BYTES and len(seeds) * rounds * len(seats) <= MAX_NUMBERS,
-        f"the runs would be over the limit of {_MAX_BYTES:,} bytes or {MAX_NUMBERS:,} actions",
+    fields = (
+        predicted,
+        *own,
+        trace.layer[0],
+        models.TYPICAL_GAIN.compute(vars(settings) | typical)["typical"],
     )
-    simulation = Simulation(game, [Layla(settings) for _ in seats], seeds.tolist())
-    return np.stack([simulation.step().joint for _ in range(rounds)], axis=1)
+    return state_of(team), action, dict(zip(_TRACE.fields, fields, strict=True))
 
 
-START = Operation(
+def _sample_start(sampler: Sampler, sizes: Sizes) -> Values:
+    least = 3 if sampler.is_large else sampler.one_of((2, 2, 3, 3, 1))
+    sizes.fix("players", sampler.length("players", least, least + sampler.is_large))
+    start = START.input.sample(sampler, sizes)
+    if sampler.is_large and start["settings"].neighbourhood == "complete":
+        start["settings"] = replace(start["settings"], neighbourhood="ring")
+    return start
+
+
+def _sample_step(sampler: Sampler) -> Values:
+    """A step from a state that was played or, in a large case, built and then played once."""
+    sizes = Sizes()
+    start = _sample_start(sampler, sizes)
+    counts, seat, settings = sizes.counts, start["seat"], start["settings"]
+    state = START.compute(start)["state"]
+    if sampler.is_large:
+        # One round is played, and then the case's own round is a multiple of 8, so it trains.
+        rounds = sampler.count or 8 * sampler.size(400, 600) - 1
+        if settings.dialect == "paper" and not sampler.count and sampler.chance(0.2):
+            settings = replace(settings, min_exploration=2 * rounds, max_exploration=2 * rounds)
+        state = build_late_state(state, settings, replace(sampler, count=rounds - 1), sizes)
+        now = sampler.index(np.array(counts), (len(counts),))
+        joints = np.array(
+            [(now + 1 + sampler.below(np.array(counts) - 1, now.shape)) % counts, now]
+        )
+        payoffs = payoff("2").sample(sampler, sizes)
+    else:
+        # Squaring favours low actions, so that peers come to be profiled.
+        joints = (sampler.uniform((sampler.size(1, 12), len(counts))) ** 2 * counts).astype(
+            np.int64
+        )
+        payoffs = sampler.reals(-2, 6, (len(joints),))
+    team = restore_team(counts, settings, [seat], [state])
+    for joint, earned in zip(joints[:-1, None], payoffs[:-1, None], strict=True):
+        team.step(Observation(joint, earned), sampler.draws((1, team.draws_per_round)))
+    is_first = len(joints) == 1 and sampler.chance(0.5)
+    return {
+        **start,
+        "settings": settings,
+        "state": state_of(team),
+        "observation": None if is_first else Observation(joints[-1], payoffs[-1, ...]),
+        "draws": DRAWS.sample(sampler, sizes),
+    }
+
+
+START: Operation = Operation(
     name="agent.start",
     summary="An agent's first state, from the first draws of two of its streams.",
     clauses=("AGENT-6", "NET-1", "SAMPLE-1", "RULE-1", "NBR-4", "BEL-1"),
-    takes={
-        **PLACE,
-        "settings": SETTINGS,
-        "network_draws": draw("units bits+1"),
-        "neighbourhood_draws": draw("players"),
-    },
-    gives={"state": STATE},
-    reference=_start,
+    takes=PLACE.add("settings", SETTINGS)
+    .add("network_draws", draw("units inputs"))
+    .add("neighbourhood_draws", draw("players")),
+    gives=field("state", STATE),
+    reference=lambda counts, seat, *rest: state_of(start_team(counts, np.array([seat]), *rest)),
     blame={
         "state.utility.network": "NET-1",
         "state.utility.samples": "SAMPLE-1",
@@ -190,33 +193,19 @@ START = Operation(
         "state.links[].beliefs": "BEL-1",
         "state.links": "NBR-4",
     },
+    axes={"others": (0, 0), "memory": (1, 9), "slots": (2, 65), "ranks": (2, 65), "peer": (1, 65)},
+    generate=lambda sampler: _sample_start(sampler, Sizes()),
 )
 STEP = Operation(
     name="agent.step",
-    summary="One step. `observation` is null before round 1, and then so is `trace`.",
+    summary="One step, with the trace of {clause}`PROTO-8`. `observation` is null before round 1.",
     clauses=("AGENT-5", "AGENT-1", "AGENT-3", "SN-1", "S2-3"),
-    takes={
-        **PLACE,
-        "settings": SETTINGS,
-        "state": STATE,
-        "observation": Maybe(OBSERVATION),
-        "draws": DRAWS,
-    },
-    gives={"state": STATE, "action": integer(below="own"), "trace": Maybe(TRACE)},
+    takes=PLACE.add("settings", SETTINGS)
+    .add("state", STATE)
+    .add("observation", Nullable(OBSERVATION))
+    .add("draws", DRAWS),
+    gives=field("state", STATE).add("action", integer(below="own")).add("trace", _optional(_TRACE)),
     reference=_step,
-    generate=_a_step,
-    stages=step_stages,
-)
-RUN = Operation(
-    name="simulation.run",
-    summary="Free runs of agents with equal settings in all seats, with draws of the port's own.",
-    clauses=("SIM-1", "SIM-2", "SIM-3"),
-    takes={
-        "table": TABLE,
-        "settings": SETTINGS,
-        "rounds": length_of("rounds", 1, 10_000),
-        "seeds": integer("runs", high=2**53),
-    },
-    gives={"joint": integer("runs rounds players", below="counts")},
-    reference=_run,
+    axes={"cases": (1, 4096), "links": (0, 33)},
+    generate=_sample_step,
 )

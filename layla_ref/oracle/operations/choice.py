@@ -5,12 +5,8 @@ import numpy as np
 from layla_ref import choice
 from layla_ref.arrays import Bools, Floats
 from layla_ref.draws import Purpose, RoundDraws, stream
-from layla_ref.oracle.boundaries import scaled_share, tied
-from layla_ref.oracle.operation import Operation
-from layla_ref.oracle.records import Maybe
-from layla_ref.oracle.vocabulary import (
+from layla_ref.oracle.forms.common import (
     CHOOSING_DRAW,
-    NATURAL,
     draw,
     flag,
     integer,
@@ -18,15 +14,19 @@ from layla_ref.oracle.vocabulary import (
     probability,
     score,
 )
+from layla_ref.oracle.forms.containers import Nullable
+from layla_ref.oracle.operations.operation import Operation, field
+from layla_ref.oracle.operations.perturbations import scale_share, shift_ties
 
-_CONTEST = {"scores": score("count"), "candidates": flag("count")}
-_STREAM = {
-    "seed": integer(high=2**53, wrap=int, sampler=lambda dice, *_: dice.below(2**40)),
-    "seat": integer(wrap=int),
-    "purpose": integer(high=len(Purpose) - 1, wrap=lambda number: Purpose(int(number))),
-    "count": length_of("count", 1, 4096),
-}
-_LATE = integer(wrap=int, sampler=lambda dice, *_: dice.below(300))
+_CONTEST = field("scores", score("count")).add("candidates", flag("count"))
+_INDEX = field("index", integer)
+_STREAM = (
+    field("seed", integer(high=2**63 - 1, random=lambda sampler, *_: sampler.below(2**40)).to(int))
+    .add("seat", integer.to(int))
+    .add("purpose", integer(high=len(Purpose) - 1).to(lambda number: Purpose(int(number))))
+    .add("count", length_of("count"))
+)
+_POSITION = integer(random=lambda sampler, *_: sampler.below(300)).to(int)
 
 
 def _margin(scores: Floats, candidates: Bools) -> Floats | None:
@@ -42,11 +42,14 @@ UNIFORM = Operation(
     name="choice.uniform",
     summary="The index that a draw chooses. This is also EXPLORE and the random agent.",
     clauses=("CHOICE-1", "EXPL-4", "FIXED-2"),
-    takes={"draw": CHOOSING_DRAW, "count": NATURAL},
-    gives={"index": integer()},
+    takes=field("draw", CHOOSING_DRAW).add(
+        "count", integer(low=1, random=lambda sampler, *_: sampler.length("count", 1, 8)).to(int)
+    ),
+    gives=_INDEX,
     reference=choice.uniform_index,
-    boundaries={"draw": scaled_share},
+    boundaries={"draw": scale_share},
     exact_on_grid=True,
+    axes={"count": (1, 1024)},
 )
 
 OPERATIONS = (
@@ -55,10 +58,10 @@ OPERATIONS = (
         name="choice.weighted",
         summary="The index that a draw chooses in proportion to weights.",
         clauses=("CHOICE-2",),
-        takes={"draw": CHOOSING_DRAW, "weights": probability("count", high=1e12)},
-        gives={"index": integer()},
+        takes=field("draw", CHOOSING_DRAW).add("weights", probability("count", high=1e12)),
+        gives=_INDEX,
         reference=choice.weighted_index,
-        boundaries={"draw": scaled_share},
+        boundaries={"draw": scale_share},
         exact_on_grid=True,
     ),
     Operation(
@@ -66,18 +69,18 @@ OPERATIONS = (
         summary="The candidates that are tied for the highest score.",
         clauses=("CHOICE-3",),
         takes=_CONTEST,
-        gives={"best": flag("count")},
+        gives=field("best", flag("count")),
         reference=choice.best,
-        boundaries={"scores": tied},
+        boundaries={"scores": shift_ties},
     ),
     Operation(
         name="choice.pick",
         summary="The member of a set that a draw chooses.",
         clauses=("CHOICE-4",),
-        takes={"draw": CHOOSING_DRAW, "candidates": flag("count")},
-        gives={"index": integer()},
+        takes=field("draw", CHOOSING_DRAW).add("candidates", flag("count")),
+        gives=_INDEX,
         reference=choice.pick,
-        boundaries={"draw": scaled_share},
+        boundaries={"draw": scale_share},
         exact_on_grid=True,
     ),
     Operation(
@@ -85,23 +88,24 @@ OPERATIONS = (
         summary="The lead of the best candidates over the others; null if it is infinite.",
         clauses=("CHOICE-5",),
         takes=_CONTEST,
-        gives={"margin": Maybe(score())},
+        gives=field("margin", Nullable(score)),
         reference=_margin,
     ),
     Operation(
         name="draws.stream",
         summary="So many draws of a stream, from draw number `start` on.",
         clauses=("DRAW-1",),
-        takes={**_STREAM, "start": _LATE},
-        gives={"draws": draw("count")},
-        reference=stream,
+        takes=_STREAM.add("start", _POSITION),
+        gives=field("draws", draw("count")),
+        reference=lambda seed, seat, purpose, n, start: stream(seed, seat, purpose, start, n),
     ),
     Operation(
         name="draws.round",
         summary="What a consumer of `count` draws a round gets after so many rounds were `played`.",
         clauses=("DRAW-2",),
-        takes={**_STREAM, "played": _LATE},
-        gives={"draws": draw("count")},
+        takes=_STREAM.add("played", _POSITION),
+        gives=field("draws", draw("count")),
         reference=_round_draws,
+        axes={"count": (1, 9)},
     ),
 )

@@ -1,34 +1,41 @@
 """Operations on games and their solutions."""
 
-from collections.abc import Callable
-from dataclasses import astuple
-from typing import cast
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.errors import require
 from layla_ref.games import core, dominance, equilibria, lines, load_solutions, pareto
 from layla_ref.games.load import LoadGame, accessed, greed_is_dominant
 from layla_ref.games.normal_form import TableGame
-from layla_ref.oracle.boundaries import scaled
-from layla_ref.oracle.dice import Dice, Shape
-from layla_ref.oracle.forms import Sizes
-from layla_ref.oracle.operation import Operation
-from layla_ref.oracle.records import Each, Maybe, Record
-from layla_ref.oracle.vocabulary import JOINT, flag, integer, length_of, payoff, score
+from layla_ref.oracle.forms.common import (
+    JOINT,
+    fine_reals,
+    fix_action_counts,
+    flag,
+    integer,
+    length_of,
+    payoff,
+    score,
+)
+from layla_ref.oracle.forms.containers import ListOf, Nullable, Object
+from layla_ref.oracle.forms.form import Sizes
+from layla_ref.oracle.forms.sampler import Sampler, Shape
+from layla_ref.oracle.operations.operation import Operation, Values, field
+from layla_ref.oracle.operations.perturbations import scale
 
 _MAX_TABLE_PAYOFFS, _MAX_TABLE_PLAYERS = 65536, 8
 
 
-def _table(dice: Dice, shape: Shape, sizes: Sizes) -> Floats:
-    counts = [dice.size(1, 3) for _ in range(dice.one_of([2, 2, 3, 1]))]
-    return dice.reals(-2, 6, (*counts, len(counts)))
+def _table(sampler: Sampler, shape: Shape, sizes: Sizes) -> Floats:
+    others = [sampler.size(1, 3) for _ in range(sampler.one_of([1, 1, 2, 0]))]
+    counts = sampler.generator.permutation([sampler.length("rows", 1, 3), *others])
+    return sampler.reals(-2, 6, (*counts, len(counts)))
 
 
 def _fix_table(table: Floats, sizes: Sizes) -> None:
-    sizes.counts = TableGame(table).action_counts
+    fix_action_counts(np.array(TableGame(table).action_counts), sizes)
     require(
         table.size <= _MAX_TABLE_PAYOFFS and len(sizes.counts) <= _MAX_TABLE_PLAYERS,
         f"table has over {_MAX_TABLE_PAYOFFS:,} payoffs or {_MAX_TABLE_PLAYERS} players",
@@ -36,36 +43,36 @@ def _fix_table(table: Floats, sizes: Sizes) -> None:
     sizes.fix("players", len(sizes.counts))
 
 
-def _between(low: float, high: float) -> Callable[[Dice, Shape, Sizes], Floats]:
-    """Never on the coarse grid, where a quotient too often equals a cost."""
-    return lambda dice, shape, _: low + (high - low) * dice.uniform(shape)
+def _load_actions(sampler: Sampler, shape: Shape, sizes: Sizes) -> Ints:
+    return sampler.index(2 ** sizes.lengths["resources"], shape)
 
 
-TABLE = payoff("...", sampler=_table, fixes=_fix_table)
-_SET = flag("...")
-_LOAD = Record(
+TABLE = payoff("...", random=_table, fixes=_fix_table)
+LOAD_GAME: Object[Values] = Object(
     {
-        "players": length_of("players", 1, 1024),
-        "value": payoff("resources", sampler=_between(4, 20)),
-        "cost": Maybe(payoff("resources", sampler=_between(-0.5, 3))),
-        "slope": score("resources", sampler=_between(0.5, 2)),
-        "latency": score("resources", sampler=_between(0, 1)),
+        "players": length_of("players"),
+        "value": payoff("resources", random=fine_reals(4, 20)),
+        "cost": Nullable(payoff("resources", random=fine_reals(-0.5, 3))),
+        "slope": score("resources", random=fine_reals(0.5, 2)),
+        "latency": score("resources", random=fine_reals(0, 1)),
     },
-    name="LoadGame",
+    dict,
+    "LoadGame",
 )
-_LOADS = flag("resources players+1")
-_ACTION = Maybe(integer())
-_LINE_CLAUSES = {"greedy": "LINES-1", "random": "LINES-2", "fair": "LINES-3", "optimum": "LINES-4"}
-_LINES = dict.fromkeys(_LINE_CLAUSES, Maybe(payoff()))
+_TABLE, _GAME = field("table", TABLE), field("game", LOAD_GAME)
+_TABLE_AXES = {"rows": (1, 33), "players": (1, 1)}
+_SET, _LOADS, _ACTION = flag("..."), flag("resources players+1"), Nullable(integer.to(int))
+_LINE = Nullable(payoff.to(float))
+_LINES = field("greedy", _LINE).add("random", _LINE).add("fair", _LINE).add("optimum", _LINE)
 
 
-def _game(game: dict[str, ArrayLike]) -> LoadGame:
-    build = cast("Callable[..., LoadGame]", LoadGame)
-    return build(resources=np.size(game["value"]), **game)
+def load_game(game: dict[str, Any]) -> LoadGame:
+    """The game that an input describes."""
+    return LoadGame(resources=len(game["value"]), **game)
 
 
-def _load_payoffs(game: dict[str, ArrayLike], joint: Ints) -> Floats:
-    load = _game(game)
+def _load_payoffs(game: Values, joint: Ints) -> Floats:
+    load = load_game(game)
     require(joint.max() < 2**load.resources, "joint holds an action that the game does not have")
     return load.payoffs(joint)
 
@@ -74,10 +81,10 @@ def _mask(joints: load_solutions.LoadSet) -> Bools:
     return np.array([np.isin(np.arange(joints.players + 1), loads) for loads in joints.loads])
 
 
-def _load_solutions(game: dict[str, ArrayLike]) -> tuple[object, ...]:
-    load = _game(game)
+def _load_solutions(game: Values) -> tuple[Bools, Bools, Bools, int | None, int | None, Bools]:
+    load = load_game(game)
     return (
-        greed_is_dominant(load),
+        np.array(greed_is_dominant(load)),
         _mask(load_solutions.pure_equilibria(load)),
         _mask(load_solutions.strict_equilibria(load)),
         load_solutions.dominant_action(load),
@@ -86,7 +93,7 @@ def _load_solutions(game: dict[str, ArrayLike]) -> tuple[object, ...]:
     )
 
 
-def _equilibria(table: Floats) -> tuple[object, ...]:
+def _equilibria(table: Floats) -> tuple[Bools, Bools, Bools, list[int | None], list[int | None]]:
     seats = range(table.shape[-1])
     return (
         np.stack([equilibria.best_replies(table, seat) for seat in seats], axis=-1),
@@ -102,13 +109,14 @@ def _pareto(table: Floats) -> tuple[Bools, Bools]:
     return optimal, pareto.improvements(table, optimal)
 
 
-def _score(mean_payoff: Floats, greedy: Floats, fair: Floats) -> float | None:
-    both = lines.ReferenceLines(greedy=float(greedy), fair=float(fair))
-    return lines.cooperation_score(float(mean_payoff), both)
+def _four_lines(
+    every: lines.ReferenceLines,
+) -> tuple[float | None, float | None, float | None, float | None]:
+    return every.greedy, every.random, every.fair, every.optimum
 
 
-def _nearby_costs(cost: Floats | None, band: float) -> list[Floats]:
-    return [] if cost is None else scaled(cost, band)
+def _score(mean_payoff: float, greedy: float, fair: float) -> float | None:
+    return lines.cooperation_score(mean_payoff, lines.ReferenceLines(greedy=greedy, fair=fair))
 
 
 OPERATIONS = (
@@ -116,81 +124,79 @@ OPERATIONS = (
         name="table.payoffs",
         summary="The payoffs of a joint action in `table[action of each player]...[player]`.",
         clauses=("GAME-2", "GAME-1"),
-        takes={"table": TABLE, "joint": JOINT},
-        gives={"payoffs": payoff("players")},
+        takes=_TABLE.add("joint", JOINT),
+        gives=field("payoffs", payoff("players")),
         reference=lambda table, joint: TableGame(table).payoffs(joint),
+        axes=_TABLE_AXES | {"rows": (1, 1024)},
     ),
     Operation(
         name="table.equilibria",
         summary="Best replies (shaped like the table), equilibria and dominant actions.",
         clauses=("NASH-1", "NASH-2", "NASH-3", "NASH-4"),
-        takes={"table": TABLE},
-        gives={
-            "best_replies": _SET,
-            "pure": _SET,
-            "strict": _SET,
-            "dominant": Each(_ACTION, "players"),
-            "strictly_dominant": Each(_ACTION, "players"),
-        },
+        takes=_TABLE,
+        gives=field("best_replies", _SET)
+        .add("pure", _SET)
+        .add("strict", _SET)
+        .add("dominant", ListOf(_ACTION, "players"))
+        .add("strictly_dominant", ListOf(_ACTION, "players")),
         reference=_equilibria,
         blame={"pure": "NASH-2", "dominant": "NASH-4", "strictly": "NASH-4", "strict": "NASH-3"},
+        axes=_TABLE_AXES,
     ),
     Operation(
         name="vectors.reached",
         summary="Which payoff vectors some offer reaches, and which it exceeds.",
         clauses=("PARETO-1",),
-        takes={"goals": score("rows players"), "offers": score("count players")},
-        gives={"reached": flag("rows"), "exceeded": flag("rows")},
-        reference=lambda **both: (dominance.reached(**both), dominance.exceeded(**both)),
+        takes=field("goals", score("rows players")).add("offers", score("count players")),
+        gives=field("reached", flag("rows")).add("exceeded", flag("rows")),
+        reference=lambda *both: (dominance.reached(*both), dominance.exceeded(*both)),
+        axes={"players": (1, 9)},
     ),
     Operation(
         name="table.pareto",
         summary="The Pareto-optimal joint actions, and those that improve on an equilibrium.",
         clauses=("PARETO-2", "PARETO-3"),
-        takes={"table": TABLE},
-        gives={"optimal": _SET, "improvements": _SET},
+        takes=_TABLE,
+        gives=field("optimal", _SET).add("improvements", _SET),
         reference=_pareto,
         blame={"improvements": "PARETO-3"},
+        axes={"rows": (1, 17)},
     ),
     Operation(
         name="table.core",
         summary="OPT: the joint actions that no coalition blocks.",
         clauses=("CORE-2", "CORE-1"),
-        takes={"table": TABLE},
-        gives={"core": _SET},
+        takes=_TABLE,
+        gives=field("core", _SET),
         reference=core.alpha_core,
+        axes={"rows": (1, 17)},
     ),
     Operation(
         name="table.lines",
         summary="The reference lines of a table; null for those that it lacks.",
         clauses=("LINES-5", "LINES-1", "LINES-4"),
-        takes={"table": TABLE},
+        takes=_TABLE,
         gives=_LINES,
-        reference=lambda table: astuple(lines.reference_lines(TableGame(table))),
+        reference=lambda table: _four_lines(lines.table_lines(table)),
         blame={"greedy": "LINES-1", "optimum": "LINES-4"},
+        axes=_TABLE_AXES,
     ),
     Operation(
         name="load.access",
         summary="1 for each resource that an action accesses.",
         clauses=("LOAD-1",),
-        takes={
-            "resources": length_of("resources", 1, 16),
-            "action": integer(sampler=lambda dice, _, s: dice.below(2 ** s.lengths["resources"])),
-        },
-        gives={"access": integer("resources")},
-        reference=accessed,
+        takes=field("resources", length_of("resources")).add(
+            "action", integer(random=_load_actions)
+        ),
+        gives=field("access", integer("resources")),
+        reference=lambda resources, action: accessed(action, resources),
     ),
     Operation(
         name="load.payoffs",
         summary="The payoffs of a joint action in the load game. A null cost is the default.",
         clauses=("LOAD-2", "LOAD-3"),
-        takes={
-            "game": _LOAD,
-            "joint": integer(
-                "players", sampler=lambda dice, n, s: dice.below(2 ** s.lengths["resources"], n)
-            ),
-        },
-        gives={"payoffs": payoff("players")},
+        takes=_GAME.add("joint", integer("players", random=_load_actions)),
+        gives=field("payoffs", payoff("players")),
         reference=_load_payoffs,
         blame={"": lambda game, **_: "LOAD-3" if game["cost"] is None else "LOAD-2"},
     ),
@@ -198,15 +204,13 @@ OPERATIONS = (
         name="load.solutions",
         summary="The load game's solutions. A set is true at `[resource][load]` for its loads.",
         clauses=("LOADSOL-2", "LOADSOL-3", "LOADSOL-4", "LOAD-4"),
-        takes={"game": _LOAD},
-        gives={
-            "greed_is_strict": flag(),
-            "pure": _LOADS,
-            "strict": _LOADS,
-            "dominant": _ACTION,
-            "strictly_dominant": _ACTION,
-            "best_totals": _LOADS,
-        },
+        takes=_GAME,
+        gives=field("greed_is_strict", flag)
+        .add("pure", _LOADS)
+        .add("strict", _LOADS)
+        .add("dominant", _ACTION)
+        .add("strictly_dominant", _ACTION)
+        .add("best_totals", _LOADS),
         reference=_load_solutions,
         blame={
             "greed": "LOAD-4",
@@ -214,23 +218,27 @@ OPERATIONS = (
             "strictly": "LOADSOL-3",
             "best": "LOADSOL-4",
         },
-        boundaries={"game.cost": _nearby_costs},
+        boundaries={"game.cost": lambda cost, band: [] if cost is None else scale(cost, band)},
+        axes={"players": (1, 65)},
     ),
     Operation(
         name="load.lines",
         summary="The reference lines of the load game.",
-        clauses=tuple(_LINE_CLAUSES.values()),
-        takes={"game": _LOAD},
+        clauses=("LINES-1", "LINES-2", "LINES-3", "LINES-4"),
+        takes=_GAME,
         gives=_LINES,
-        reference=lambda game: astuple(lines.reference_lines(_game(game))),
-        blame=_LINE_CLAUSES,
+        reference=lambda game: _four_lines(lines.reference_lines(load_game(game))),
+        blame={"random": "LINES-2", "fair": "LINES-3", "optimum": "LINES-4"},
+        axes={"players": (1, 65)},
     ),
     Operation(
         name="lines.score",
         summary="The cooperation score, or null.",
         clauses=("LINES-6",),
-        takes={"mean_payoff": payoff(), "greedy": payoff(), "fair": payoff()},
-        gives={"score": Maybe(score())},
+        takes=field("mean_payoff", payoff.to(float))
+        .add("greedy", payoff.to(float))
+        .add("fair", payoff.to(float)),
+        gives=field("score", Nullable(score.to(float))),
         reference=_score,
     ),
 )

@@ -1,4 +1,7 @@
-"""The test vectors that ship with the package: one file here for each operation."""
+"""The test vectors that ship with the package: for each version, a file for each operation.
+
+Version 1's files are here, and those that a later version added are in its own directory.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -7,8 +10,8 @@ from typing import Literal
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from layla_ref.errors import InputError, require
-from layla_ref.oracle.verdict import SPEC_VERSION
-from layla_ref.oracle.vocabulary import first_problem
+from layla_ref.oracle.forms.form import first_problem
+from layla_ref.oracle.versions import VERSIONS, Version
 
 HOME = Path(__file__).parent
 MAX_FILE = 2**28
@@ -34,7 +37,7 @@ class VectorFile(BaseModel):
 
     json_schema: str = Field(default="", alias="$schema")
     version: Literal[1] = 1
-    spec_version: Literal[1] = SPEC_VERSION
+    spec_version: Version = 1
     operation: str
     cases: list[Case] = Field(min_length=1)
 
@@ -46,7 +49,7 @@ class VectorFile(BaseModel):
         return f'{head.removesuffix("}")},"cases":[\n{cases}\n]}}\n'
 
 
-def read(path: Path) -> VectorFile:
+def read_vectors(path: Path) -> VectorFile:
     """A vector file or a saved failure."""
     require(path.stat().st_size <= MAX_FILE, f"{path} is over the limit of {MAX_FILE:,} bytes")
     try:
@@ -59,7 +62,13 @@ def read(path: Path) -> VectorFile:
         ) from None
 
 
+def file_name(operation: str, version: Version) -> str:
+    """Where the vectors that a version added lie, within the package or an export."""
+    return f"{operation}.json" if version == 1 else f"v{version}/{operation}.json"
+
+
 @cache
-def shipped(operation: str) -> VectorFile:
-    """The package's vectors for an operation."""
-    return read(HOME / f"{operation}.json")
+def shipped_cases(operation: str, version: Version) -> list[Case]:
+    """The package's vectors for a port of this version."""
+    paths = (HOME / file_name(operation, each) for each in VERSIONS if each <= version)
+    return [case for path in paths if path.exists() for case in read_vectors(path).cases]

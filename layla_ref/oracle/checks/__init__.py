@@ -1,0 +1,1 @@
+"""The levels of checking, and the verdict that they lead to."""
