@@ -288,8 +288,9 @@ class DrivenAgent(RuleBasedStateMachine):
 @pytest.mark.clause("EVO-5", "SE-1", "SE-2", "VAL-1", "GAIN-2", "GAIN-4", "POM-1")
 @pytest.mark.clause("POM-3", "POM-4", "POM-5", "PROF-1", "PROF-2", "PROF-3", "PROFILED-2")
 @pytest.mark.clause("PRED-1", "PRED-2", "DEC-3", "DEC-4", "DEC-7", "SN-2")
+@pytest.mark.hypothesis
 def test_every_invariant_holds_after_every_observation():
-    budget = settings(max_examples=15, stateful_step_count=20)
+    budget = settings(max_examples=settings().max_examples * 3 // 8, stateful_step_count=20)
     run_state_machine_as_test(DrivenAgent, settings=budget)
 
 

@@ -7,7 +7,9 @@ from inspect import cleandoc
 from itertools import zip_longest
 from textwrap import indent, shorten
 
-from pysource.modules import Module, is_public, text_of
+from sphinx.ext.napoleon.docstring import GoogleDocstring
+
+from pysource.modules import Definition, Module, is_public, text_of
 
 _LONGEST_VALUE = 100
 _KEPT_LINES = re.compile("\b\n((?:.+\n?)+)")
@@ -31,11 +33,16 @@ def module_entry(module: Module) -> str:
     return "\n\n".join(
         [
             f".. py:module:: {module.name}",
-            ast.get_docstring(module.tree) or "",
+            _docstring(module.tree),
             f"Exports {', '.join(exports)}." if exports else "",
             *_members(module.tree),
         ]
     )
+
+
+def _docstring(node: ast.Module | Definition) -> str:
+    """With sections such as ``Args:`` turned into fields."""
+    return str(GoogleDocstring(ast.get_docstring(node) or ""))
 
 
 def _members(scope: ast.Module | ast.ClassDef) -> Iterator[str]:
@@ -63,13 +70,13 @@ def _class(node: ast.ClassDef) -> str:
         if isinstance(member, ast.FunctionDef) and member.name == "__init__"
     )
     bases = ", ".join(f":py:obj:`{_code(base).partition('[')[0]}`" for base in node.bases)
-    body = [ast.get_docstring(node) or "", bases and f"Bases: {bases}.", *_members(node)]
+    body = [_docstring(node), bases and f"Bases: {bases}.", *_members(node)]
     return _directive("class", node.name + next(constructors, ""), "\n\n".join(body))
 
 
 def _function(node: ast.FunctionDef, in_class: bool) -> str:
     # In the help of a command, a paragraph that starts with \b keeps its lines.
-    about = _KEPT_LINES.sub(_literal_block, ast.get_docstring(node) or "")
+    about = _KEPT_LINES.sub(_literal_block, _docstring(node))
     returns = _code(node.returns)
     marked = (_METHOD_KINDS.get(_code(decorator)) for decorator in node.decorator_list)
     kind = next(filter(None, marked), "method" if in_class else "function")
