@@ -6,11 +6,9 @@ from dataclasses import asdict
 import numpy as np
 
 from layla_ref.experiments.config.tables import point_text
-from layla_ref.experiments.config.tables import value_text as value_text
 from layla_ref.experiments.results.measures import Group, Measures
 from layla_ref.experiments.results.recorder import final_rounds
 from layla_ref.formats.text import Sheet, number_format
-from layla_ref.formats.text import columns as columns
 from layla_ref.games.lines import cooperation_score, distinct_lines
 
 _MOST_ACTIONS = 4

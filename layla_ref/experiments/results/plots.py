@@ -1,3 +1,0 @@
-"""Moved to :mod:`layla_ref.plots`."""
-
-from layla_ref.plots import *  # noqa: F403
