@@ -39,12 +39,15 @@ class StateOwner(Generic[Tree]):
         """The leaves of the state by dotted path."""
         return flatten(self.state)
 
-    def restore(self, snapshot: Snapshot) -> None:
-        """Replace the leaves of the state with copies of the snapshot's."""
+    def restore(self, snapshot: Snapshot, missing: Snapshot | None = None) -> None:
+        """Replace the leaves of the state with copies of the snapshot's.
+
+        ``missing`` gives the leaves that a snapshot of an earlier version may lack.
+        """
         if _is_on_disk(snapshot):
             # Let go of the old arrays first, or a resumed run would need twice the memory.
             self.state = map_leaves(_placeholder, self.state)
-        self.state = unflatten(self.state, snapshot)
+        self.state = unflatten(self.state, snapshot, missing)
 
 
 class Part(Snapshot):
@@ -101,12 +104,13 @@ def flatten(tree: object) -> dict[str, Leaf]:
     return leaves
 
 
-def unflatten(like: Tree, snapshot: Snapshot) -> Tree:
+def unflatten(like: Tree, snapshot: Snapshot, missing: Snapshot | None = None) -> Tree:
     """A tree with the form, shapes and types of ``like`` and the values of the snapshot."""
 
     def saved(path: str, leaf: Leaf) -> Leaf:
-        require(path in snapshot, f"the saved state has no '{path}'")
-        value = np.array(snapshot[path], leaf.dtype, copy=None if _is_on_disk(snapshot) else True)
+        source = snapshot if path in snapshot else missing or {}
+        require(path in source, f"the saved state has no '{path}'")
+        value = np.array(source[path], leaf.dtype, copy=None if _is_on_disk(source) else True)
         require(
             value.shape == leaf.shape,
             f"'{path}' of the saved state has shape {value.shape}, not {leaf.shape}",

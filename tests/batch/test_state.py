@@ -52,6 +52,11 @@ def test_unflattening_copies_the_values_and_keeps_the_types():
     assert not np.shares_memory(restored.right[0], saved["right.0"])
 
 
+def test_only_what_a_snapshot_lacks_is_taken_from_the_missing_leaves():
+    restored = unflatten(tree(), {"left": [8, 9]}, missing=flatten(tree(4)))
+    assert_close(restored, Pair([8, 9], tree(4).right))
+
+
 def test_a_snapshot_of_another_form_is_refused():
     with refused("the saved state has no 'right.0'"):
         unflatten(tree(), {"left": np.zeros(2)})

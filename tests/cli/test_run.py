@@ -87,7 +87,7 @@ def test_init_writes_the_defaults_and_never_overwrites():
     with pytest.raises(InputError, match="exists already"):
         layla("init")
     file.write_text(re.sub(r"(?m)^# ", "", file.read_text()))
-    assert load_sweep(file)[-1].kinds[0].settings == Settings(ranks=32, compromise=1)
+    assert load_sweep(file)[-1].kinds[0].settings == Settings(compromise=1)
 
 
 def test_a_failed_init_leaves_no_file(monkeypatch):

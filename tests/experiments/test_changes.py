@@ -91,6 +91,11 @@ def test_a_bad_change_names_its_cause(tmp_path, keys, message):
         load(written(tmp_path, f"{PAIR}[[changes]]\n{keys}"))
 
 
+def test_a_change_beyond_any_length_is_refused():
+    with pytest.raises(InputError, match="comes after the last of 1000000000 rounds"):
+        Experiment(LoadGame(2, 2), "random", changes=[Change(10**400)])
+
+
 def test_a_model_that_reads_the_old_game_is_refused(tmp_path):
     text = (
         f'{GAME}[[agents]]\nkind = "layla"\nutility = "exact"\n[[changes]]\nround = 2\n'

@@ -20,6 +20,7 @@ from layla_ref import (
     load_sweep,
     read_experiments,
     run,
+    run_sweep,
 )
 from layla_ref.baselines.deceiver import Deceiver
 from layla_ref.experiments.config.agent_tables import AGENT_FORMS
@@ -37,7 +38,6 @@ def test_a_preset_is_what_its_name_says_and_is_scored_well_after_exploring(name)
     settings = experiment.kinds[0].settings
     assert name == f"load-{experiment.game.players}x{experiment.game.resources}"
     assert experiment.rounds * 2 // 3 >= 2 * settings.max_exploration
-    assert settings.ranks is None or f"{settings.ranks} ranks" in experiment.note
 
 
 def test_seats_are_filled_in_order_and_one_table_takes_the_rest(tmp_path):
@@ -262,6 +262,14 @@ def test_a_spreadsheet_is_told_to_become_csv(tmp_path):
     for read in (load, load_game):
         with pytest.raises(InputError, match=r"game\.XLSX: .*save the sheet .* as a \.csv file"):
             read(file)
+
+
+def test_the_defaults_of_each_dialect_are_stored_and_come_back(tmp_path):
+    text = f'rounds = 2\nseeds = 1\n{LAYLA}ranks = "all"\n[sweep]\nagents.dialect = ["paper", "slides"]'
+    run_sweep(load_sweep(written(tmp_path, text)), tmp_path / "out")
+    found = [each.kinds[0].settings for each in read_experiments(tmp_path / "out")]
+    assert found == [Settings(ranks=None), Settings(ranks=None, dialect="slides")]
+    assert found[0].delta != found[1].delta
 
 
 def test_cases_change_keys_or_replace_tables(tmp_path):

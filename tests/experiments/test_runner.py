@@ -27,6 +27,7 @@ from layla_ref import (
     Noise,
     RunError,
     Settings,
+    Simulation,
     TableGame,
     UniformRandom,
     load,
@@ -256,16 +257,17 @@ def test_workers_are_used_when_they_pay(monkeypatch):
     ("experiment", "message"),
     [
         (
-            Experiment(LoadGame(50, 5), Layla(Settings(neighbourhood="complete"))),
+            Experiment(LoadGame(50, 5), Layla(Settings(neighbourhood="complete", ranks=1024))),
             r"6\d\.\d+ GB.*ranks",
         ),
         (Experiment(LoadGame(10_000, 16)), "GB.*ranks"),
         (Experiment(LoadGame(5, 4), seeds=100_000), "lower history or seeds"),
     ],
 )
-def test_too_much_is_refused_before_anything_is_made(experiment, message, tmp_path):
+def test_too_much_is_refused_before_anything_is_made(experiment, message, tmp_path, monkeypatch):
+    monkeypatch.delattr(Simulation, "of")  # so that a run that is let through fails at once
     with pytest.raises(InputError, match=message):
-        run(experiment, tmp_path / "out")
+        run(experiment, tmp_path / "out", jobs=1)
     assert not (tmp_path / "out").exists()
 
 

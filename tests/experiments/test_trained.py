@@ -141,7 +141,7 @@ def test_what_cannot_work_is_refused(learners, tmp_path):
         (lambda: learners.kind(0, seed=5), "seed 5"),
         (lambda: pair.kinds(strangers=True), "3 strangers must come from 3 seeds"),
         (lambda: train(every_round(GAME, Forgetful, 2)), r"save\(\) and load\(\)"),
-        (lambda: train(Experiment(LoadGame(5, 4), seeds=500)), "GB to keep"),
+        (lambda: train(every_round(GAME, LEARNER, 1), memory_gb=2e-4), "GB to keep"),
     ]:
         with pytest.raises(InputError, match=message):
             call()

@@ -17,6 +17,7 @@ from layla_ref import (
     Settings,
     explain,
     load,
+    load_sweep,
     prisoners_dilemma,
     read_experiments,
     read_results,
@@ -24,6 +25,8 @@ from layla_ref import (
     run_sweep,
 )
 from layla_ref.experiments.config import agent_tables
+from layla_ref.experiments.running.directory import claim_next
+from layla_ref.experiments.running.plan import Plan
 from layla_ref.settings import VERSION_1
 from tests.experiments.support import GAME, rounds_seen, written
 
@@ -96,6 +99,15 @@ def test_a_value_that_the_user_has_since_written_is_another_experiment(tmp_path,
         run(load(written(tmp_path, text)), folder)
     with pytest.raises(InputError, match="another experiment"):
         run(replace(load(DEFAULTS / "study.toml"), rounds=331), folder)
+
+
+@pytest.mark.parametrize(("options", "is_same"), [({}, True), ({"seeds": 9}, False)])
+def test_a_preset_carries_on_as_it_was_then(tmp_path, options, is_same):
+    folder = shutil.copytree(SAMPLES / "preset", tmp_path / "load-10x5")
+    with claim_next(tmp_path, Plan(load_sweep("load-10x5", **options), {})) as directory:
+        (planned,) = directory.plan.descriptions
+        assert (directory.folder == folder) == is_same
+        assert ((planned.rounds, planned.agents[0]["ranks"]) == (3000, 32)) == is_same
 
 
 def test_a_run_with_the_old_reciprocal_agent_starts_again(tmp_path, monkeypatch):

@@ -194,7 +194,8 @@ def kind_from(
         for layer, (model, options) in build(models, arguments).items():
             with at(layer):
                 factories |= _factory(layer, model, options, game)
-        return [Layla(build(Settings, arguments), **factories)] * len(seats), filled
+        settings = build(Settings, arguments)  # only it knows the defaults of the dialect
+        return [Layla(settings, **factories)] * len(seats), filled | _fields(settings)
     return [build(PLAIN_KINDS[name], arguments)] * len(seats), filled
 
 

@@ -35,7 +35,7 @@ def cost_of(experiment: Experiment, memory_gb: float) -> Cost:
             needed = memory / (seat + 1) * len(counts) / 1e9
             raise InputError(
                 f"one run needs about {needed:,.2f} GB and the limit is {memory_gb:g} GB; lower "
-                "ranks (32 is usual), neighbours or the game's size, or raise --memory"
+                "ranks, neighbours or the game's size, or raise --memory"
             )
     return Cost(memory, steps)
 

@@ -41,7 +41,7 @@ def default_rounds(game: Game, kinds: Sequence[AgentKind], changes: Sequence[Cha
             unscored.append(
                 rounds.start - 1 + 2 * kind.exploration_rounds(game.action_counts, seat)
             )
-    return min(1000 * ceil(1.5 * max(unscored) / 1000), MAX_ROUNDS)
+    return 1000 * ceil(min(3 * max(unscored), 2 * MAX_ROUNDS) / 2000)
 
 
 @dataclass(frozen=True)

@@ -84,9 +84,8 @@ def template() -> str:
     """An experiment file that runs as it is, with every LAYLA setting and its default."""
     documented, settings = _keys(Settings)["properties"], []
     for each in fields(Settings):
-        default = 32 if each.default is None else each.default
         settings += [f"## {line}" for line in wrap(documented[each.name]["description"], 96)]
-        settings.append(f"# {each.name} = {json.dumps(default)}")
+        settings.append(f"# {each.name} = {json.dumps(each.default)}")
     return _TEMPLATE.format(
         version=VERSION,
         games="\n## ".join(wrap(", ".join(GAME_KINDS), 90)),

@@ -5,17 +5,26 @@ play. The reciprocal agent has been replaced, and nothing plays as the old one d
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from layla_ref.agent import Layla
 from layla_ref.experiments.config.agent_tables import CONTROLS, LEARNED, describe_kind, innermost
-from layla_ref.experiments.config.description import Description, source_agent
+from layla_ref.experiments.config.description import Description, describe, source_agent
 from layla_ref.experiments.config.experiment import DefaultRounds, Experiment
 from layla_ref.experiments.config.game_tables import describes
+from layla_ref.experiments.config.loading import load
 from layla_ref.experiments.config.tables import Table, fold_name, split
 from layla_ref.extensions.reciprocal import RETIRED_SETTINGS, Reciprocal
-from layla_ref.settings import VERSION_1
+from layla_ref.settings import VERSION_1, Settings
 
 _ROUNDS = 3000
+_PRESETS = {
+    "load-2x2": (20, None),
+    "load-5x4": (20, None),
+    "load-10x5": (8, 32),
+    "load-50x5": (4, 32),
+}
+"""The seeds and the ranks that each preset had."""
 _SWITCHES = ("pooling", "turns", "imitation", "haggling", "retaliation", "renewal")
 _RECIPROCAL = {"exploration": 1, "patience": 300, "goodwill": 8, **dict.fromkeys(_SWITCHES, True)}
 _DEFAULTS = {"layla": VERSION_1, "reciprocal": _RECIPROCAL}
@@ -50,6 +59,8 @@ def is_same_request(stored: Description, experiment: Experiment, asked: Descript
     They may differ only where the user gave no value and the default has changed. ``asked`` is
     the description of ``experiment``.
     """
+    if asked.name in _PRESETS and experiment.source is not None:
+        stored = _with_todays_preset(stored, asked)
     same_keys = ("name", "seeds", "noise", "varied", "changes", "lines")
     by_default = isinstance(experiment.rounds, DefaultRounds) and stored.rounds == _ROUNDS
     if not (
@@ -65,6 +76,19 @@ def is_same_request(stored: Description, experiment: Experiment, asked: Descript
         if not _is_same_agent(old, new, None if read is None else read.given):
             return False
     return True
+
+
+def _with_todays_preset(stored: Description, asked: Description) -> Description:
+    """What the preset decided then, replaced where it also decides now."""
+    today, (seeds, ranks) = describe(load(asked.name)), _PRESETS[asked.name]
+    update: dict[str, object] = {}
+    if (stored.rounds, asked.rounds) == (_ROUNDS, today.rounds):
+        update["rounds"] = asked.rounds
+    if (stored.seeds, asked.seeds) == ([*range(seeds)], today.seeds):
+        update["seeds"] = asked.seeds
+    if [table.get("ranks") for table in stored.agents] == [ranks] and asked.agents == today.agents:
+        update["agents"] = [{**stored.agents[0], "ranks": None}]
+    return stored.model_copy(update=update)
 
 
 def _by_seat(description: Description) -> Iterator[Table]:
@@ -89,7 +113,9 @@ def _is_same_agent(old: Table, new: Table, given: Table | None) -> bool:
     if given is not None:
         chosen = {fold_name(key) for key in given}
     else:  # Python does not tell which values were written out, so take those that are unusual
-        usual = describe_kind(Layla() if old["kind"] == "layla" else Reciprocal())
+        dialect: Any = new.get("dialect")
+        usual = describe_kind(Layla(Settings(dialect=dialect)) if dialect else Reciprocal())
+        usual.pop("dialect", None)
         chosen = {key for key, value in new.items() if value != usual.get(key)}
     return all(
         value == old.get(key, defaults.get(key))
