@@ -217,7 +217,8 @@ class Explorer(UniformRandom):
 def test_the_default_length_suits_the_agent_that_explores_longest(tmp_path):
     short = Experiment(LoadGame(2, 2), [Explorer(10), "random"])
     assert short.rounds == 3000
-    assert replace(short, agents=[Explorer(10), Explorer(2100)]).rounds == 7000
+    assert replace(short, agents=[Explorer(10), Explorer(2100)]).rounds == 9000
+    assert Experiment(LoadGame(2, 2)).rounds == 6000
     assert replace(short, agents=Explorer(2100), rounds=3000).rounds == 3000
     text = GAME + '[[agents]]\nkind = "q-learning"\n[sweep]\nagents.warmup = [1, 3000]'
     assert [each.rounds for each in load_sweep(written(tmp_path, text))] == [9000, 9000]
@@ -265,7 +266,8 @@ def test_a_spreadsheet_is_told_to_become_csv(tmp_path):
 
 
 def test_the_defaults_of_each_dialect_are_stored_and_come_back(tmp_path):
-    text = f'rounds = 2\nseeds = 1\n{LAYLA}ranks = "all"\n[sweep]\nagents.dialect = ["paper", "slides"]'
+    sweep = '[sweep]\nagents.dialect = ["paper", "slides"]'
+    text = f'rounds = 2\nseeds = 1\n{LAYLA}ranks = "all"\n{sweep}'
     run_sweep(load_sweep(written(tmp_path, text)), tmp_path / "out")
     found = [each.kinds[0].settings for each in read_experiments(tmp_path / "out")]
     assert found == [Settings(ranks=None), Settings(ranks=None, dialect="slides")]

@@ -30,7 +30,7 @@ HISTORY = 100
 
 
 def default_rounds(game: Game, kinds: Sequence[AgentKind], changes: Sequence[Change] = ()) -> int:
-    """A length in whole thousands at which the last third shows settled play.
+    """The least multiple of 3,000 rounds at which the last third shows settled play.
 
     Before that third, each agent has played at least twice as long as it explores, and
     every change is at least 1,000 rounds old.
@@ -41,7 +41,7 @@ def default_rounds(game: Game, kinds: Sequence[AgentKind], changes: Sequence[Cha
             unscored.append(
                 rounds.start - 1 + 2 * kind.exploration_rounds(game.action_counts, seat)
             )
-    return 1000 * ceil(min(3 * max(unscored), 2 * MAX_ROUNDS) / 2000)
+    return min(ROUNDS * ceil(min(max(unscored), MAX_ROUNDS) / (2 * ROUNDS // 3)), MAX_ROUNDS)
 
 
 @dataclass(frozen=True)
