@@ -34,7 +34,7 @@ def sweep():
 
 
 def round_robin():
-    matches = layla.Tournament(layla.prisoners_dilemma(), LEARNERS, rounds=2000).experiments
+    matches = layla.Tournament(layla.prisoners_dilemma(), LEARNERS, rounds=2000).experiments()
     shared, apart = play(matches), sum(play([match]) for match in matches)
     work = f"six learners, {len(matches)} matches of 10 seeds and 2,000 rounds"
     yield Row(work, f"{shared:.1f} s", f"one by one, {apart:.1f} s", apart / shared)
@@ -52,7 +52,7 @@ def scripted():
     # A random action is the other one half of the time, so this is Axelrod's noise of 0.05.
     keys = {"rounds": 1000, "seeds": 100, "noise": layla.Noise(action=0.1)}
     tournament = layla.Tournament(layla.prisoners_dilemma(), entrants, **keys)
-    turns = len(tournament.experiments) * 100 * 1000
+    turns = len(tournament.experiments()) * 100 * 1000
     ours = turns / cpu_seconds(lambda: layla.run_tournament(tournament, jobs=1).ranking)
     players = axelrod.Cooperator, axelrod.Defector, axelrod.TitForTat, axelrod.Random
 
