@@ -47,7 +47,7 @@ clause_normative = [
     f"layla_ref/{folder}*.py" for folder in ("", "games/", "utility/", "strategy/", "social/")
 ]
 clause_exempt = [f"layla_ref/{name}.py" for name in ("arrays", "errors")]
-clause_vectors = "layla_ref/oracle/vectors/*.json"
+clause_vectors = "layla_ref/oracle/vectors/**/*.json"
 clause_sources = {
     "1999": {
         "1": "Introduction",

@@ -3,6 +3,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from layla_ref.agent import Layer, Layla
 from layla_ref.arrays import Entry, Grid, swapped
@@ -13,6 +15,7 @@ from layla_ref.extensions.controls import (
     STRATEGY_CONTROLS,
     UTILITY_CONTROLS,
     true_gains,
+    wandering,
 )
 from layla_ref.games.load import LoadGame
 from layla_ref.games.normal_form import FunctionGame, TableGame, payoff_table
@@ -153,3 +156,12 @@ def test_controls_can_be_batched_sent_to_a_worker_and_resumed(strategy, social):
     resumed.restore(alone.snapshot())
     for _ in range(10):
         assert np.array_equal(among.step().joint[1:], resumed.step().joint)
+
+
+@pytest.mark.clause("CTRL-3")
+@given(st.lists(st.integers(0, 100), min_size=2, max_size=2, unique=True))
+def test_wandering_numbers_at_two_times_are_uniform_and_independent(times):
+    steps = 101  # a prime, so that every pair of values must come up exactly once
+    draws = (np.moveaxis(np.indices((steps, steps)), 0, -1) + np.array([0.5, 0])) / steps
+    first, second = (np.floor(steps * wandering(draws, np.array(time))) for time in times)
+    assert len(np.unique(first * steps + second)) == steps**2

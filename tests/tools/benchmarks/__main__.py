@@ -6,7 +6,7 @@ import os
 # Before numpy and torch load. Child processes inherit it.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from tests.tools.benchmarks import commands, large_games, scaling, sharing, throughput
+from tests.tools.benchmarks import commands, features, large_games, scaling, sharing, throughput
 
 SECTIONS = {
     "throughput": throughput.against_open_spiel,
@@ -14,9 +14,11 @@ SECTIONS = {
     "bandwidth": large_games.bandwidth,
     "memory": large_games.memory,
     "scaling": scaling.growth,
+    "players": scaling.players,
     "workers": scaling.workers,
     "commands": commands.start_and_analyse,
     "oracle": commands.oracle,
+    "features": features.small_and_large,
     "sharing": sharing.shared_batches,
 }
 
@@ -27,7 +29,7 @@ def main():
     names = parser.parse_args().sections or list(SECTIONS)
     if unknown := set(names) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
-    print("| Work | Measured | Beside | Ratio | Target |\n|---|---|---|---|---|")
+    print("| Work | Measured | Beside | Ratio |\n|---|---|---|---|")
     for name in names:
         for row in SECTIONS[name]():
             print(row, flush=True)

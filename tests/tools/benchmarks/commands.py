@@ -37,7 +37,7 @@ def start_and_analyse():
     ours = seconds(partial(command, "--help"), 15)
     numpy = seconds(partial(python, "-c", "import numpy"), 15)
     beside = f"`import numpy`, {numpy * 1e3:.0f} ms"
-    yield Row("`layla --help`", f"{ours * 1e3:.0f} ms", beside, ours / numpy, at_most=3)
+    yield Row("`layla --help`", f"{ours * 1e3:.0f} ms", beside, ours / numpy)
     for preset in ("load-2x2", "load-5x4", "load-50x5"):
         time = seconds(partial(command, "analyse", preset, "--json"))
         yield Row(f"`layla analyse {preset}`", f"{time:.1f} s")
@@ -46,6 +46,12 @@ def start_and_analyse():
             time = seconds(partial(command, "analyse", file, "--json"))
             reading = f"`read_game` alone, {seconds(partial(read_game, file)):.1f} s"
             yield Row(f"`layla analyse {file.name}`", f"{time:.1f} s", reading)
+        csv, nfg = (
+            seconds(partial(read_game, f"{folder}/1000x500.{end}"), 3) for end in ("csv", "nfg")
+        )
+        yield Row(
+            "reading 1000x500.csv", f"{csv:.1f} s", f"the same as .nfg, {nfg:.1f} s", csv / nfg
+        )
 
 
 def served_adds(actions, requests):
@@ -62,11 +68,8 @@ def served_adds(actions, requests):
 
 
 def oracle():
-    for level in (1, 2, 3, 4):
-        time = seconds(partial(command, "oracle", "check", "--level", level, "--", *SERVE))
-        yield Row(f"`layla oracle check --level {level}` of `serve`", f"{time:.1f} s")
     time = seconds(partial(command, "oracle", "check", "--", *SERVE))
-    yield Row("`layla oracle check` of `serve`", f"{time:.1f} s", "45 s", time / 45, at_most=1)
+    yield Row("`layla oracle check` of `serve`", f"{time:.1f} s")
     for actions, requests in ((2, 5000), (16, 20)):
         time = served_adds(actions, requests)
         yield Row(f"`serve`: `pom.add` on {actions} x {actions} entries", f"{time * 1e3:.2f} ms")

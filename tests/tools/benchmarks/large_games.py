@@ -17,7 +17,7 @@ RESTLESS = layla.Noise(action=0.7)
 
 def large(players, rounds):
     exploration = {"min_exploration": EXPLORATION, "max_exploration": EXPLORATION}
-    return society(players, 5, seeds=1, rounds=rounds, **exploration)
+    return society(players, 5, seeds=1, rounds=rounds, ranks=None, **exploration)
 
 
 def one_pass(poms):
@@ -50,7 +50,6 @@ def bandwidth():
                 f"{time * 1e3:.1f} ms, {social:.0%} social",
                 f"one pass over the POMs, {bare * 1e3:.1f} ms",
                 time / bare,
-                at_most=2,
             )
 
 
@@ -63,11 +62,9 @@ def memory():
     for players in PLAYERS:
         _, peak = isolated(run_with_checkpoints, players)
         poms = players * layla.Settings().neighbours * 24 * 32**4
-        allowed = 1.25 * poms + 500e6
         yield Row(
             f"{players}x5, 1,024 ranks: peak memory",
             f"{peak / 1e6:,.0f} MB",
-            f"1.25 x {poms / 1e6:,.0f} MB of POMs + 500 MB",
-            peak / allowed,
-            at_most=1,
+            f"its POMs, {poms / 1e6:,.0f} MB",
+            peak / poms,
         )

@@ -1,6 +1,6 @@
 """OpenSpiel's learners in self-play on a load game, seeing the last joint action."""
 
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def steps_per_second(learner, game, steps):
     players, code = game.players, Encoding(game.action_counts)
     agents = [learner(seat, game) for seat in range(players)]
     legal = [list(range(count)) for count in game.action_counts]
-    joint, rounds, start = np.zeros(players, np.int64), steps // players, perf_counter()
+    joint, rounds, start = np.zeros(players, np.int64), steps // players, process_time()
     for _ in range(rounds):
         observations = {
             "info_state": [code.encode(joint).astype(float).tolist()] * players,
@@ -48,4 +48,4 @@ def steps_per_second(learner, game, steps):
         rewards = (game.payoffs(joint) / game.value.sum()).tolist()
         seen = TimeStep(observations, rewards, [1.0] * players, StepType.MID)
         joint = np.array([agent.step(seen).action for agent in agents])
-    return rounds * players / (perf_counter() - start)
+    return rounds * players / (process_time() - start)

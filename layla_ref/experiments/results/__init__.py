@@ -1,0 +1,1 @@
+"""What experiments gave: summaries, tables, plots and explanations."""
