@@ -143,7 +143,7 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
         """Take over a snapshot. One of version 1 has no foresight, which then starts at 0."""
         groups = enumerate(self.groups)
         blank = {f"{group}.foresight": np.zeros(len(links.owner)) for group, links in groups}
-        super().restore(blank | dict(snapshot))
+        super().restore(snapshot, missing=blank)
         self._caches = self._empty_caches()
 
     def _typical_gain(self) -> Floats:
