@@ -113,7 +113,14 @@ def value_at(grid: Grid[Row, Column], entry: Entry[Row, Column]) -> Floats:
 
 def columns_of(bits: Bits, places: Ints) -> Bits:
     """Each member's own ``places``, ``(members, count)``, of its codes ``(members, cases, D)``."""
-    return np.ascontiguousarray(bits.mT[batch_index(places.shape)[0], places].mT)
+    return np.take_along_axis(bits, places[:, None], axis=-1)
+
+
+def without_columns(bits: Bits, before: Bools) -> Bits:
+    """Each member's codes less one stretch, given which kept columns come ``before`` that."""
+    kept = before.shape[-1]
+    early, late = bits[..., :kept], bits[..., bits.shape[-1] - kept :]
+    return np.asarray(late + before[:, None] * (early - late))
 
 
 def ratio(numerator: Floats, denominator: Floats, defined: Bools, otherwise: float) -> Floats:
@@ -136,7 +143,9 @@ def all_true(mask: Bools) -> bool:
 
 def count_true(mask: Bools) -> Ints:
     """How many places along the last axis are true."""
-    # A product is several times quicker than a sum along a short axis.
+    # Both are several times quicker than a sum: bits on a long axis, a product on a short one.
+    if mask.shape[-1] > 128:
+        return np.bitwise_count(np.packbits(mask, axis=-1)).sum(axis=-1, dtype=np.int64)
     return (mask @ np.ones(mask.shape[-1], np.float32)).astype(np.int64)
 
 

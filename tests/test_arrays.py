@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from layla_ref.arrays import Grid, batch_index, ratio, same_entry, swapped, value_at
+from layla_ref.arrays import Grid, batch_index, count_true, ratio, same_entry, swapped, value_at
 from tests.support import (
     any_batch,
     assert_batch_is_one_at_a_time,
@@ -41,3 +42,9 @@ def test_each_member_is_read_at_its_own_entry(batch):
 def test_a_ratio_never_divides_where_it_is_undefined():
     with np.errstate(all="raise"):
         assert_close(ratio(floats(1, 1), floats(4, 0), np.array([True, False]), 7), [0.25, 7])
+
+
+@pytest.mark.parametrize("length", [0, 5, 128, 129, 700])
+def test_true_places_are_counted_on_short_and_long_axes(length):
+    mask = np.random.default_rng(0).random((2, 3, length)) < 0.8
+    assert np.array_equal(count_true(mask), mask.sum(axis=-1))

@@ -139,11 +139,11 @@ class SocialEngine(StateOwner[tuple[Beliefs, ...]]):
         c3 = c1 if self._equals_s1[group](beliefs.s3) else _read(s3, beliefs.s3, swapped(now))
         return Comparisons(c1, c2, c3)
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: Snapshot, missing: Snapshot | None = None) -> None:
         """Take over a snapshot. One of version 1 has no foresight, which then starts at 0."""
         groups = enumerate(self.groups)
         blank = {f"{group}.foresight": np.zeros(len(links.owner)) for group, links in groups}
-        super().restore(snapshot, missing=blank)
+        super().restore(snapshot, missing or blank)
         self._caches = self._empty_caches()
 
     def _typical_gain(self) -> Floats:

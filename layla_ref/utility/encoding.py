@@ -23,7 +23,7 @@ class Encoding:
 
     def encode(self, joint: Ints) -> Bits:
         """The bits, ``(..., length)``, of joint actions (:clause:`ENC-1`)."""
-        return ((joint[..., self.player] >> self.place) & 1).astype(np.int8)
+        return (joint.take(self.player, axis=-1) >> self.place).astype(np.int8) & 1
 
     def decode(self, bits: Bits) -> Ints:
         """The joint action nearest to what the bits say (:clause:`ENC-2`)."""

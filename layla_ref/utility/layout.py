@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from layla_ref.arrays import Bits, Floats, Ints, columns_of
+from layla_ref.arrays import Bits, Floats, Ints, columns_of, without_columns
 from layla_ref.batch.team import Links, Seats
 from layla_ref.batch.variations import Variations
 from layla_ref.games.normal_form import joint_actions
@@ -24,9 +24,10 @@ def pooling_matrix(place: Ints) -> Floats:
 def pooled_inputs(bits: Bits, pooling: Floats) -> Floats:
     """The inputs for the opponents' codes ``(..., cases, B)`` (:clause:`LAYOUT-2`)."""
     # Whole numbers are pooled, so that the order of the sum cannot matter.
-    whole, root = 2.0 * bits - 1, sqrt(max(bits.shape[-1], 1))
+    whole, root = 2 * bits - 1, sqrt(max(bits.shape[-1], 1))
     last = np.full((*bits.shape[:-1], 1), root)
-    return np.asarray(np.concat([whole, whole @ pooling, last], axis=-1) / root)
+    inputs = np.concat([whole, whole @ pooling, last], axis=-1)
+    return np.divide(inputs, root, out=inputs)
 
 
 class Layout(Protocol):
@@ -80,15 +81,16 @@ class PerActionLayout:
     def __init__(self, seats: Seats, code: Encoding) -> None:
         self._seats, self._code = seats, code
         self._own = code.own_bits(seats.seat, seats.actions)
-        self._others = code.other_bits(seats.seat, seats.actions)
-        self._pooling = pooling_matrix(code.place[self._others])
+        others = code.other_bits(seats.seat, seats.actions)
+        self._earlier = others < code.start[seats.seat, None]
+        self._pooling = pooling_matrix(code.place[others])
         self._length, places = self._pooling.shape[-2:]
         self.input_count = self._length + places + 1
         self.output_count, self.spread = seats.actions, 1 / 8
 
     def inputs(self, bits: Bits) -> Floats:
         """The opponents' bits, one by one and pooled."""
-        return pooled_inputs(columns_of(bits, self._others), self._pooling)
+        return pooled_inputs(without_columns(bits, self._earlier), self._pooling)
 
     def output(self, bits: Bits) -> Ints:
         """That of the own action in the code."""
