@@ -145,7 +145,7 @@ def count_true(mask: Bools) -> Ints:
     """How many places along the last axis are true."""
     # Both are several times quicker than a sum: bits on a long axis, a product on a short one.
     if mask.shape[-1] > 128:
-        return np.bitwise_count(np.packbits(mask, axis=-1)).sum(axis=-1, dtype=np.int64)
+        return np.asarray(np.bitwise_count(np.packbits(mask, axis=-1)).sum(axis=-1, dtype=np.int64))
     return (mask @ np.ones(mask.shape[-1], np.float32)).astype(np.int64)
 
 

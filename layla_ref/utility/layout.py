@@ -26,8 +26,9 @@ def pooled_inputs(bits: Bits, pooling: Floats) -> Floats:
     # Whole numbers are pooled, so that the order of the sum cannot matter.
     whole, root = 2 * bits - 1, sqrt(max(bits.shape[-1], 1))
     last = np.full((*bits.shape[:-1], 1), root)
-    inputs = np.concat([whole, whole @ pooling, last], axis=-1)
-    return np.divide(inputs, root, out=inputs)
+    inputs: Floats = np.concat([whole, whole @ pooling, last], axis=-1)
+    inputs /= root
+    return inputs
 
 
 class Layout(Protocol):
