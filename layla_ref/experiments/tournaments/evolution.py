@@ -9,8 +9,9 @@ from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import gammaln, logsumexp, softmax, xlogy
 
-from layla_ref.arrays import Floats
+from layla_ref.arrays import Floats, Ints
 from layla_ref.errors import require
 from layla_ref.experiments.config.tables import match_name
 from layla_ref.formats.text import Sheet
@@ -23,6 +24,11 @@ _DURATION = 100
 _TIMES = 201
 
 
+def _log_ways(among: Ints | int, chosen: Ints) -> Floats:
+    """The logarithm of a binomial coefficient. scipy.stats would take a second to load."""
+    return np.asarray(gammaln(among + 1) - gammaln(chosen + 1) - gammaln(among - chosen + 1))
+
+
 def fitness(payoffs: Floats, shares: Floats) -> Floats:
     """Each entrant's expected payoff in an infinite population with these shares.
 
@@ -31,9 +37,10 @@ def fitness(payoffs: Floats, shares: Floats) -> Floats:
     players = payoffs.shape[-1]
     if players == 2:
         return payoffs[..., 0] @ shares
-    from scipy.stats import binom
-
-    chances = binom.pmf(np.arange(players), players - 1, shares[:, None])
+    alike, own = np.arange(players), shares[:, None]
+    chances = np.exp(
+        _log_ways(players - 1, alike) + xlogy(alike, own) + xlogy(alike[::-1], own[::-1])
+    )
     return np.asarray((chances * payoffs[[0, 1], [1, 0]]).sum(axis=-1))
 
 
@@ -51,7 +58,6 @@ def replicator_dynamics(
         201 times, and the shares at each, ``(times, entrants)``.
     """
     from scipy.integrate import solve_ivp
-    from scipy.special import softmax
 
     weights = np.ones(len(payoffs)) if start is None else np.asarray(start, np.float64)
     require(
@@ -81,17 +87,15 @@ def log_fixation(payoffs: Floats, population: int, selection: float) -> Floats:
     In each step a random agent copies another with probability 1 / (1 + exp(-selection * d)),
     where d is the other's lead in expected payoff. Groups are drawn without replacement.
     """
-    from scipy.special import logsumexp
-    from scipy.stats import hypergeom
-
     players = payoffs.shape[-1]
     require(
         players <= population <= MAX_POPULATION and population == int(population),
         f"population must be a whole number from {players} to {MAX_POPULATION:,}",
     )
     require(0 <= selection <= 1e100, "selection must be a finite number from 0 up")
-    alike = np.arange(population - 1)[:, None]  # how many others are of an agent's own entrant
-    chances = np.exp(hypergeom.logpmf(np.arange(players), population - 1, alike, players - 1))
+    # How many others are of an agent's own entrant: in the population, and in its group.
+    kin, alike = np.arange(population - 1)[:, None], np.arange(players)
+    chances = softmax(_log_ways(kin, alike) + _log_ways(population - 1 - kin, alike[::-1]), axis=-1)
     logs = np.empty(payoffs.shape[:2])
     for mutant in range(len(logs)):
         # Measured from the mutant's self-play, equal payoffs cancel without rounding.
