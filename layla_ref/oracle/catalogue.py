@@ -76,7 +76,8 @@ def _rows(fields: Mapping[str, Form[object]], side: str = "") -> Iterator[str]:
     for name, form in fields.items():
         remark = ""
         if isinstance(form, Omittable):
-            remark = f", from version {form.since}" if form.since > 1 else ", or left out"
+            remark = ", or left out" * (side != "in" and form.default is None)
+            remark += f", new in version {form.since}" * (form.since > 1)
         yield f"|{side and f' {side} |'} `{name}` | `{_title(form)}`{remark} |"
 
 

@@ -18,10 +18,13 @@ from layla_ref.oracle.protocol.messages import encode
 SMALL_CASES = 20
 """How many small cases each operation gets at an effort of 1."""
 
-LENGTHS = (7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 255, 256, 257)
-"""Each side of the widths of vector registers, words and bytes."""
+LENGTHS = (7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 255, 256, 257, 800)
+"""Each side of the widths of vector registers, words and bytes.
 
-COUNTS = tuple(count for n in (8, 16, 31) for count in (2**n - 1, 2**n, 5 * 2**n + 7))
+The last is for the opponents' code alone: with it, a rule's distance is more than a byte can hold.
+"""
+
+COUNTS = tuple(count for n in (8, 16, 31, 32) for count in (2**n - 1, 2**n, 5 * 2**n + 7))
 """A counter that is about to pass a power of 2, one that just has, and one far beyond it."""
 
 _AGENT = {"units": 16, "cases": 16, "memory": 2048, "slots": 32, "links": 2}
@@ -33,6 +36,7 @@ REAL_SIZES = {
 }
 """The sizes of an agent with the default settings in two of the paper's games."""
 
+_CHOICE_REPEATS = 6
 _VERSION_1_LIMIT = 10**9
 
 
@@ -93,9 +97,16 @@ def generate_cases(
     small = [operation.sample(replace(sampler, coarse=sampler.chance(0.4))) for _ in range(number)]
     for place, given in enumerate(sorted(small, key=lambda given: len(encode(given)))):
         yield f"small case {place + 1}", 0, given
+    # An index or a set shows little of the work behind it, so such operations get more cases.
+    outputs = operation.output.fields.values()
+    is_choice = operation.boundaries and all(
+        isinstance(x, Array) and x.kind is not float for x in outputs
+    )
+    repeats = _CHOICE_REPEATS if is_choice else 1
     for label, lengths, count in _large_cases(operation):
-        for _ in range(effort):
-            yield label, count, operation.sample(replace(sampler, lengths=lengths, count=count))
+        for repeat in range(effort * repeats):
+            large = replace(sampler, lengths=lengths, count=count, coarse=repeat % 3 == 1)
+            yield label, count, operation.sample(large)
 
 
 def _large_cases(operation: Operation) -> Iterator[tuple[str, dict[str, int], int]]:
@@ -107,7 +118,7 @@ def _large_cases(operation: Operation) -> Iterator[tuple[str, dict[str, int], in
         lengths = {axis: length}
         if axis in players and "action_counts" in operation.input.fields:
             lengths["players"] = players[axis]
-        if length <= longest[axis]:
+        if length <= min(longest[axis], 800 if axis == "others" else 257):
             yield f"{axis} = {length}", lengths, 0
     if any(isinstance(x, Array) and x.high == MAX_COUNT for x in forms_within(operation.input)):
         yield from ((f"counters near {count:,}", {}, count) for count in COUNTS)

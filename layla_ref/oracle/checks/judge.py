@@ -1,5 +1,6 @@
 """Holding one answer against the reference's."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -48,7 +49,7 @@ def find_mismatches(
             difference = np.abs(due.astype(np.float64) - got)
             wrong = ~(difference <= tolerance)
             if quantity is Quantity.PROBABILITY and got.ndim == 3 and not wrong.any():
-                wrong = (due == 0) & (got != 0) & (difference < NEGLIGIBLE / 2)
+                wrong = (due == 0) & (got != 0) & (difference < 0.99 * NEGLIGIBLE)
                 tolerance, clause = 0, "POM-5"
             if wrong.any():
                 at = np.unravel_index(wrong.argmax(), wrong.shape)
@@ -153,7 +154,8 @@ class Judge:
     decisions: int = 0
     ambiguous: Counter[str] = field(default_factory=Counter)
     """By operation."""
-    operations: set[str] = field(default_factory=set)
+    operations: Counter[str] = field(default_factory=Counter)
+    """How often each was judged."""
     clauses: set[str] = field(default_factory=set)
     """The clauses that would have been blamed for some field."""
 
@@ -163,7 +165,7 @@ class Judge:
         """What is wrong with some or all outputs. A ``stored`` answer is the only one permitted."""
         question = Question(operation, inputs, actual, self.profile)
         expected = stored or operation.compute(inputs)
-        self.operations.add(operation.name)
+        self.operations[operation.name] += 1
         self.clauses.update(operation.clause_of(name, inputs) for name in actual)
         wrong = question.mismatch(expected, actual)
         if operation.boundaries:
@@ -176,7 +178,8 @@ class Judge:
             return None
         failure = describe(wrong, operation.clause_of(wrong.path, inputs))
         if not isinstance(wrong.expected, float):
-            failure.margin = question.margin(expected) or failure.margin
+            wrong_only = replace(question, names=re.findall(r"\w+", wrong.path)[:1])
+            failure.margin = wrong_only.margin(expected) or failure.margin
         elif not replace(question, profile=FLOAT32).mismatch(expected, actual):
             failure.message += ", but within that of the float32 profile"
         return failure

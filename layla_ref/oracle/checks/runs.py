@@ -29,7 +29,7 @@ from layla_ref.oracle.operations.state import STATE, State, restore_team, state_
 from layla_ref.oracle.protocol.client import RefusalError
 
 _FIRST_STRETCHES, _LATER_STRETCHES = 8, 4
-_MOST_REQUESTS = 10
+_MOST_REQUESTS, _MOST_STEPS = 10, 4
 _TRIALS = 24
 _WIDENING = 8
 _WRONG_ACTION = 1e6
@@ -94,9 +94,11 @@ def check_run(session: Session, checker: Checker, whole: Json, case: str) -> boo
         suspects += [each for each in found if each.end - each.start > 1]
         if not suspects:
             break
-        *_, start, end, _, wrong_round = max(suspects)
-        suspects = [each for each in suspects if (each.start, each.end) != (start, end)]
-        checkpoints = _split(start, end, _LATER_STRETCHES, wrong_round - 1, wrong_round)
+        start, end = max(suspects).start, max(suspects).end
+        alike = [each for each in suspects if (each.start, each.end) == (start, end)]
+        suspects = [each for each in suspects if each not in alike]
+        wrong = [x.wrong_round - back for x in sorted(alike)[-_MOST_STEPS:] for back in (0, 1)]
+        checkpoints = _split(start, end, _LATER_STRETCHES, *wrong)
         given = whole | {"checkpoints": checkpoints, "draws": whole["draws"][:end]}
     return checker.record([])
 

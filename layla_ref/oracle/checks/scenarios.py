@@ -103,22 +103,45 @@ _LIVELY = version_1_settings(
 _LEAN = replace(_LIVELY, hidden_units=5, lesson_size=5, memory=40, population=6)
 _NEWER = VERSION_2_READINGS | {"compromise": 0.9}
 
+# Here the sign of the expected gain decides what is feasible, so that the actions show even a
+# small error in the prediction of the peer.
+_SENSITIVE = replace(
+    _LEAN,
+    min_exploration=10,
+    max_exploration=20,
+    neighbours=1,
+    ranks=4,
+    delta=0.95,
+    profile_threshold=0.02,
+    gain_reading="difference",
+    compromise=50,
+)
+# Peers that gain and lose their profile every few rounds, so that a cache sits some rounds out.
+_FICKLE = {"error_window": 2, "profile_threshold": 0.9, "foresight_threshold": 0.3}
+
 WHOLE_RUNS = {
     "paper-table": Scenario(
-        (3, 4), replace(_LEAN, compromise=0.5, reply="proportional"), rounds=600
+        (4, 4, 2), replace(_LEAN, compromise=0.5, reply="proportional"), rounds=400
     ),
     "slides-table": Scenario(
         (3, 3, 3),
         replace(_LEAN, dialect="slides", carry="weighted", compromise=0.4),
-        rounds=800,
+        rounds=600,
         newer=_NEWER,
+    ),
+    "paper-sensitive": Scenario((4,) * 6, _SENSITIVE, rounds=800),
+    "paper-fickle": Scenario(
+        (4,) * 6,
+        replace(_SENSITIVE, profile_threshold=0.1, randomisation=0.2),
+        rounds=600,
+        newer=_FICKLE | {"network": "per_action", "payoff_scale": "received", "randomisation": 0.1},
     ),
     "paper-load": Scenario((16,) * 5, _LIVELY, is_load_game=True, rounds=2000, newer=_NEWER),
     "slides-load": Scenario(
         (16,) * 18,
         replace(_LEAN, dialect="slides", neighbourhood="random", strategy_threshold=1, ranks=3),
         is_load_game=True,
-        rounds=300,
+        rounds=250,
         newer=_NEWER,
     ),
 }

@@ -13,6 +13,7 @@ from layla_ref.oracle.checks.session import Checker, Findings
 from layla_ref.oracle.forms.form import Json, first_problem
 from layla_ref.oracle.operations import REPEATABLE, START, STEP
 from layla_ref.oracle.operations.operation import version_of_settings
+from layla_ref.oracle.operations.soccer import EXPECT
 from layla_ref.oracle.protocol.messages import Declaration, decode, read_lines
 from layla_ref.oracle.tolerances import ProfileName
 from layla_ref.oracle.versions import Version
@@ -77,8 +78,23 @@ def judge_trace(path: Path, expected: tuple[str, ...]) -> Findings:
                     break
     patterns = " ".join(_WITHIN.get(clause, "") for clause in checker.judge.clauses).split()
     inner = {name for pattern in patterns for name in fnmatch.filter(REPEATABLE, pattern)}
-    findings.operations |= checker.judge.operations | inner
+    findings.operations |= {*checker.judge.operations, *inner}
+    if STEP.name in findings.operations and EXPECT.name not in findings.operations:
+        findings.notes.append(
+            "No step of this trace consulted a neighbour, so SOCDECIDENEXT was not checked. "
+            "Trace a window from later in the run."
+        )
     return findings
+
+
+def _within_appraisal(settings: Json) -> set[str]:
+    """The operations that no trace shows, but on which a consulted link's results depend."""
+    names = {"decide.terms"}
+    if settings.get("gain_reading") == "relative":
+        names = {"decide.relative", "gains.typical"}
+    if settings.get("evidence") == "payoffs":
+        names |= {"evidence.payoffs", "gains.typical"}
+    return names
 
 
 def _judge_line(
@@ -91,8 +107,11 @@ def _judge_line(
         max(operation.since, version_of_settings(given)) <= findings.version,
         'this needs version 2, so the first line must have "spec_version": 2',
     )
+    appraisals = checker.judge.operations[EXPECT.name]
     goes_on = checker.record(checker.failures(operation, given, exchange.output, case))
     findings.admits(operation, given)
+    if operation is STEP and checker.judge.operations[EXPECT.name] > appraisals:
+        findings.operations |= _within_appraisal(given["settings"])
     if operation in (START, STEP) and isinstance(exchange.output, dict):
         lasting = {name: given[name] for name in ("action_counts", "settings")}
         agents[seat] = lasting | {"state": exchange.output.get("state")}

@@ -11,6 +11,7 @@ from layla_ref.oracle.forms.arrays import Array, Distribution
 from layla_ref.oracle.forms.form import AXES, Sizes
 from layla_ref.oracle.forms.sampler import Sampler, Shape
 from layla_ref.oracle.tolerances import Quantity
+from layla_ref.social.pom import NEGLIGIBLE
 from layla_ref.utility.encoding import width
 
 ActionCounts: TypeAlias = tuple[int, ...]
@@ -54,7 +55,11 @@ def _distributions(sampler: Sampler, shape: Shape, sizes: Sizes) -> Floats:
         quarters = sampler.below(shape[-1], (*shape[:-1], 4))
         return np.asarray((quarters[..., None] == np.arange(shape[-1])).mean(axis=-2))
     weights = (0.001 + sampler.uniform(shape)) ** sampler.one_of([1, 1, 6])
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+    # A large POM has ranks that the next add makes negligible, in any of its lanes.
+    is_faint = (sampler.uniform(shape) < 0.2) & (len(shape) == 3 and shape[-1] > 6)
+    is_faint &= weights < weights.max(axis=-1, keepdims=True)
+    weights = weights * ~is_faint
+    return np.where(is_faint, 1.01 * NEGLIGIBLE, weights / weights.sum(axis=-1, keepdims=True))
 
 
 def _draws(sampler: Sampler, shape: Shape, sizes: Sizes, grid: int = 2**24) -> Floats:
@@ -107,13 +112,17 @@ def length_of(axis: str) -> Array[int]:
 def _action_counts(sampler: Sampler, shape: Shape, sizes: Sizes) -> Ints:
     """Players whose actions and codes have the wanted lengths, as seen from a seat chosen here."""
     (players,), wanted = shape, sampler.lengths
-    seat = sizes.lengths["seat"] = int(sampler.index(players))
+    seat = int(sampler.index(players))
     own, others = sampler.length("own", 1, 5), sampler.length("peer", 1, 5)
     peers = np.array([others, *(sampler.length("peer", 1, 5) for _ in range(players - 2))])
     if "peer" not in wanted and wanted.keys() & {"bits", "others"}:
+        own = sampler.size(5, 8)
         length = wanted.get("others") or wanted["bits"] - width(own)
         widths = (length + np.arange(players - 1)) // (players - 1)
         peers = 2**widths - sampler.below(2 ** (widths - 1), widths.shape)
+        if length > 32 and sampler.chance(0.5):  # The own bits lie across the end of a word.
+            seat = int(np.searchsorted(widths.cumsum(), 64 if length > 64 else 32))
+    sizes.lengths["seat"] = seat
     return np.insert(peers[: players - 1], seat, own)
 
 

@@ -12,6 +12,8 @@ from layla_ref.oracle.versions import DIALECTS, SPEC_VERSION, Dialect, Version
 Shape: TypeAlias = tuple[int, ...]
 Option = TypeVar("Option")
 
+_SHORT = 6
+
 
 @dataclass
 class Sampler:
@@ -39,6 +41,8 @@ class Sampler:
     def reals(self, low: float, high: float, shape: Shape = ()) -> Floats:
         """Numbers in a range; if coarse, its ends and quarters."""
         unit = self.uniform(shape)
+        if len(shape) == 1 and shape[0] > _SHORT and self.chance(0.5):
+            unit = np.roll(unit, -1 - unit.argmax())  # The greatest comes last, as in `index`.
         return np.asarray(low + (high - low) * (np.floor(5 * unit) / 4 if self.coarse else unit))
 
     def draws(self, shape: Shape = (), steps: int = 2**24) -> Floats:
@@ -51,7 +55,7 @@ class Sampler:
 
     def index(self, length: int | Ints, shape: Shape = ()) -> Ints:
         """Places on an axis. On a long one, half are the last, which fast code most often drops."""
-        is_last = self.uniform(shape) < 0.5 * (np.asarray(length) > 6)
+        is_last = self.uniform(shape) < 0.5 * (np.asarray(length) > _SHORT)
         return np.where(is_last, length - 1, self.below(length, shape))
 
     def size(self, least: int, most: int) -> int:

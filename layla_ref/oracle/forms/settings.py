@@ -101,8 +101,8 @@ class SettingsForm:
 
     def schema(self) -> Json:
         properties = {
-            name: rule | {"default": VERSION_1[name]}
-            for name, rule in TypeAdapter(Settings).json_schema()["properties"].items()
+            name: TypeAdapter(hint).json_schema() | {"default": VERSION_1[name]}
+            for name, hint in Settings.__annotations__.items()
         }
         return {"title": "Settings", "type": "object", "properties": properties}
 

@@ -154,6 +154,7 @@ def _sample_step(sampler: Sampler) -> Values:
             settings = replace(settings, min_exploration=2 * rounds, max_exploration=2 * rounds)
         state = build_late_state(state, settings, replace(sampler, count=rounds - 1), sizes)
         now = sampler.index(np.array(counts), (len(counts),))
+        now = np.where(np.array(counts) > 256, 256, now)  # An action that no byte can hold.
         joints = np.array(
             [(now + 1 + sampler.below(np.array(counts) - 1, now.shape)) % counts, now]
         )

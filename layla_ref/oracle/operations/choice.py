@@ -22,7 +22,7 @@ _CONTEST = field("scores", score("count")).add("candidates", flag("count"))
 _INDEX = field("index", integer)
 _STREAM = (
     field("seed", integer(high=2**63 - 1, random=lambda sampler, *_: sampler.below(2**40)).to(int))
-    .add("seat", integer.to(int))
+    .add("seat", integer(random=lambda sampler, *_: sampler.below(300)).to(int))
     .add("purpose", integer(high=len(Purpose) - 1).to(lambda number: Purpose(int(number))))
     .add("count", length_of("count"))
 )

@@ -32,7 +32,8 @@ from layla_ref.oracle.forms.common import (
     weight,
 )
 from layla_ref.oracle.forms.containers import Object, Omittable, Word
-from layla_ref.oracle.forms.form import MAX_NUMBERS, replace_at
+from layla_ref.oracle.forms.form import MAX_NUMBERS, Sizes, replace_at
+from layla_ref.oracle.forms.sampler import Sampler, Shape
 from layla_ref.oracle.forms.settings import version_1_settings
 from layla_ref.oracle.operations.network import LAYOUT, NETWORK, layout_of
 from layla_ref.oracle.operations.operation import PLACE, Operation, Values, field
@@ -99,6 +100,10 @@ PROGRESS = Object({"samples": counter, "error": _ERROR}, exploration.Progress, "
 _SCALES: Word[PayoffScale] = Word(("received", "zero"))
 PAYOFF_SCALE = Omittable(_SCALES, "zero", since=2)
 _LAYOUT = Omittable(LAYOUT, "joint", since=2)
+
+
+def _memory(sampler: Sampler, shape: Shape, sizes: Sizes) -> int:
+    return sampler.size(2**15, 2**16) if sampler.count else sampler.length("memory", 1, 30)
 
 
 def _scale(stored: Samples, output: Floats) -> tuple[Floats, Floats]:
@@ -235,7 +240,7 @@ OPERATIONS = (
         summary="The slots of the minibatch once so many rounds are stored.",
         clauses=("SAMPLE-2",),
         takes=field("rounds", counter(low=1, random=counts(1, 20)))
-        .add("memory", length_of("memory"))
+        .add("memory", length_of("memory")(random=_memory))
         .add("lesson_size", length_of("cases")),
         gives=field("slots", integer("cases")),
         reference=samples.minibatch_slots,
