@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, GetCoreSchemaHandler, TypeAdapter, ValidationError
 
 from layla_ref.errors import InputError, require
 
@@ -33,12 +33,18 @@ SLIDES_DEFAULTS: Mapping[str, float] = MappingProxyType(
 """The defaults that differ in the ``slides`` dialect."""
 
 
-class _PaperShare(float):
-    """The default of the ``paper`` dialect, which can be told from a value that was given."""
+class _PaperDefault:
+    """Marks a number as the default of the ``paper`` dialect, and not one that was given."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type, handler: GetCoreSchemaHandler) -> object:
+        return handler(cls.__bases__[-1])  # so that a JSON Schema shows the plain number
 
 
-class _PaperCount(int):
-    """The same for a whole number."""
+class _PaperShare(_PaperDefault, float): ...
+
+
+class _PaperCount(_PaperDefault, int): ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,7 +178,7 @@ def check_settings(settings: Settings) -> None:
     for name, validator in _VALIDATORS.items():
         given = getattr(settings, name)
         if isinstance(given, _PaperShare | _PaperCount):
-            given = SLIDES_DEFAULTS[name] if settings.dialect == "slides" else given + 0
+            given = SLIDES_DEFAULTS[name] if settings.dialect == "slides" else given.real
         try:
             value = validator.validate_python(_plain(given), strict=True)
         except ValidationError as error:

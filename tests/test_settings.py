@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pydantic import TypeAdapter
 
 from layla_ref.errors import InputError
 from layla_ref.settings import VERSION_1, Settings
@@ -42,6 +43,12 @@ def test_the_values_of_version_1_are_those_of_the_specification():
 def test_a_value_that_is_given_stays_in_either_dialect():
     assert Settings(dialect="slides", delta=0.3).delta == 0.3
     assert replace(Settings(), dialect="slides").neighbours == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_defaults_are_plain_numbers_in_a_record_and_in_a_schema():
+    assert (type(Settings().delta), type(Settings().neighbours)) == (float, int)
+    assert TypeAdapter(Settings).json_schema()["properties"]["delta"]["default"] == 0.3
 
 
 def test_all_ranks_are_one_for_each_entry():
