@@ -11,6 +11,7 @@ from layla_ref.batch.team import (
     ExploringKind,
     ExploringTeam,
     FreezableTeam,
+    LinkedTeam,
     Observation,
     Seats,
 )
@@ -19,7 +20,7 @@ from layla_ref.fixed import Constant
 
 
 @dataclass(frozen=True)
-class Deceiver:
+class Deceiver(AgentKind):
     """Plays rounds 1 to ``after`` as ``inner``, and then ``action`` (:clause:`DECEIVE-1`)."""
 
     inner: AgentKind
@@ -76,6 +77,12 @@ class DeceiverTeam:
         if not isinstance(self.inner, FreezableTeam):
             raise InputError("a deceiver cannot be frozen unless its inner kind can")
         self.inner.freeze(members)
+
+    def row_owners(self, path: str) -> Ints:
+        """The member that each row of a saved array of the inner team belongs to."""
+        if isinstance(self.inner, LinkedTeam):
+            return self.inner.row_owners(path.removeprefix("inner."))
+        return np.arange(self._seats.size)
 
     def snapshot(self) -> Snapshot:
         """The inner team's memory, and the rounds played."""

@@ -15,12 +15,12 @@ from layla_ref.baselines.learner import (
 )
 from layla_ref.baselines.memory import StateNumbering, state_count
 from layla_ref.baselines.settings import TableSettings
-from layla_ref.batch.team import Observation, Seats
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.choice import weighted_index
 
 
 @dataclass(frozen=True, kw_only=True)
-class FictitiousPlay(TableSettings):
+class FictitiousPlay(TableSettings, AgentKind):
     """Plays a best reply to all that the others have done so far (:clause:`FP-2`)."""
 
     memory: Literal["auto", "joint", "none"] = "auto"

@@ -15,7 +15,7 @@ from layla_ref.baselines.learner import (
 from layla_ref.baselines.memory import StateNumbering, state_count
 from layla_ref.baselines.q_learning import QTable, back_up, empty_table
 from layla_ref.baselines.settings import ValueSettings
-from layla_ref.batch.team import Observation, Seats
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.choice import TIE, weighted_index
 from layla_ref.games.security import maximin, security_level
 
@@ -30,7 +30,7 @@ REVIEW_PERIOD = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class MQubed(ValueSettings):
+class MQubed(ValueSettings, AgentKind):
     """The learner of Crandall and Goodrich, with a learned security level (:clause:`MQ-4`)."""
 
     tolerance: float = 0.075

@@ -14,12 +14,12 @@ from layla_ref.baselines.learner import (
 )
 from layla_ref.baselines.memory import StateNumbering, state_count
 from layla_ref.baselines.settings import ValueSettings
-from layla_ref.batch.team import Observation, Seats
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.choice import weighted_index
 
 
 @dataclass(frozen=True, kw_only=True)
-class QLearning(ValueSettings):
+class QLearning(ValueSettings, AgentKind):
     """An independent, epsilon-greedy Q-learner (:clause:`QL-2`)."""
 
     discount: float = 0.8

@@ -7,12 +7,12 @@ import numpy as np
 from layla_ref.arrays import Floats, Ints
 from layla_ref.baselines.learner import Learner
 from layla_ref.baselines.settings import LearnerSettings
-from layla_ref.batch.team import Observation, Seats
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.choice import TIE, uniform_index
 
 
 @dataclass(frozen=True, kw_only=True)
-class Satisficing(LearnerSettings):
+class Satisficing(LearnerSettings, AgentKind):
     """The learner of Stimpson and Goodrich. It plays games of any size (:clause:`SAT-1`)."""
 
     learning_rate: float = 0.01

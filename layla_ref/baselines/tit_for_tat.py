@@ -6,12 +6,12 @@ import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.batch.state import StateOwner
-from layla_ref.batch.team import Observation, Seats
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.errors import require
 
 
 @dataclass(frozen=True, kw_only=True)
-class TitForTat:
+class TitForTat(AgentKind):
     """Cooperates at first, and after each round in which all peers did (:clause:`TFT-1`)."""
 
     cooperate: int = 0

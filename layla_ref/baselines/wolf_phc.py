@@ -15,12 +15,12 @@ from layla_ref.baselines.learner import (
 from layla_ref.baselines.memory import StateNumbering, state_count
 from layla_ref.baselines.q_learning import QTable, back_up, empty_table
 from layla_ref.baselines.settings import ValueSettings
-from layla_ref.batch.team import Observation, Seats
+from layla_ref.batch.team import AgentKind, Observation, Seats
 from layla_ref.choice import TIE, weighted_index
 
 
 @dataclass(frozen=True, kw_only=True)
-class WolfPhc(ValueSettings):
+class WolfPhc(ValueSettings, AgentKind):
     """The policy hill-climber of Bowling and Veloso (:clause:`WOLF-2`)."""
 
     win_rate: float = 0.01

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from layla_ref.agent import Layla
 from layla_ref.baselines import QLearning
 from layla_ref.baselines.deceiver import Deceiver
 from layla_ref.errors import InputError
@@ -35,6 +36,13 @@ def test_it_explores_while_it_poses_as_an_explorer(inner, after, rounds):
     for played_so_far in range(8):
         assert simulation.teams[0].team.exploring().tolist() == [played_so_far < rounds] * 2
         simulation.step()
+
+
+def test_the_rows_of_its_saved_arrays_have_the_owners_of_the_inner_team():
+    for inner in Layla(), QLearning():
+        team = Simulation(LoadGame(3, 2), [Deceiver(inner, 9, 3)] * 3, [0]).teams[0].team
+        for path, leaf in team.snapshot().items():
+            assert leaf.ndim == 0 or len(team.row_owners(path)) == len(leaf)
 
 
 def test_freezing_reaches_the_inner_agents():

@@ -1,7 +1,7 @@
 """Kinds of agent that start late, slip, cheat or attack. They cannot be saved or restored."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -55,9 +55,31 @@ class Altered(Wrapper):
         def step(observation, draws):
             chosen = inner.step(observation, draws[:, 2:])
             altered = self.alter(chosen, uniform_index(draws[:, 1], seats.actions))
-            return np.where((next(clock) >= self.after) & (draws[:, 0] < self.rate), altered, chosen)
+            return np.where(
+                (next(clock) >= self.after) & (draws[:, 0] < self.rate), altered, chosen
+            )
 
         return SimpleNamespace(step=step, draws_per_round=inner.draws_per_round + 2)
+
+
+@dataclass(frozen=True)
+class Bluffer(Wrapper):
+    """Plays as ``inner`` would if the payoff ``true`` were ``claimed``."""
+
+    true: float
+    claimed: float
+
+    def team(self, seats):
+        inner = self.inner.team(seats)
+
+        def step(observation, draws):
+            if observation is not None:
+                payoff = observation.payoff
+                pretended = np.where(np.isclose(payoff, self.true), self.claimed, payoff)
+                observation = replace(observation, payoff=pretended)
+            return inner.step(observation, draws)
+
+        return SimpleNamespace(step=step, draws_per_round=inner.draws_per_round)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ from layla_ref.games.classic import prisoners_dilemma, public_goods
 from layla_ref.games.load import LoadGame
 from layla_ref.simulation import Simulation
 from tests.tools import bargaining_games as games
-from tests.tools.imperfect_agents import Altered, Attacker, Late
+from tests.tools.imperfect_agents import Altered, Attacker, Bluffer, Late
 
 ROUNDS, BLOCK = 6000, 500
 LAST_THIRD = slice(-ROUNDS // BLOCK // 3, None)
@@ -160,7 +160,7 @@ def copies(kind, seed):
 
 
 def deviants(kind, seed):
-    """The most that a script earns in any of five games, as a share of what conforming earns."""
+    """The most that a script earns in any of five games, divided by what conforming earns."""
     ratios = {}
     for game in prisoners_dilemma(), public_goods(), *(LoadGame(*size) for size in LOAD_GAMES):
         players, greedy = len(game.action_counts), game.action_counts[0] - 1
@@ -171,6 +171,8 @@ def deviants(kind, seed):
         def skim(chosen, random):
             return np.maximum(chosen, 1)
 
+        conforming = play(game, [kind] * players, RUNS, seed).mean()
+        greed = game.payoffs(np.full(players, greedy))[0]
         scripts = {
             "always greedy": Constant(greedy),
             "random": UniformRandom(),
@@ -181,8 +183,8 @@ def deviants(kind, seed):
             "greedy in 20% of rounds": Altered(kind, grab, 0.2),
             "action 1 for action 0, from round 2,000": Altered(kind, skim, after=2000),
             "action 1 for action 0, always": Altered(kind, skim),
+            "a copy that overstates its security level": Bluffer(kind, greed, 0.9 * conforming),
         }
-        conforming = play(game, [kind] * players, RUNS, seed).mean()
         for name, script in scripts.items():
             earned = play(game, [*[kind] * (players - 1), script], RUNS, seed)[..., -1].mean()
             ratios.setdefault(name, []).append(earned / conforming)
@@ -242,10 +244,13 @@ def main():
     agents = {name: AGENTS[name] for name in options.agents}
     for name in options.parts:
         if name == "round_robin":
-            print_table(round_robin, round_robin(agents, options.seed))
+            learners = {label: kind for label, kind in agents.items() if label != "random"}
+            print_table(round_robin, round_robin(learners, options.seed))
         else:  # LAYLA would take hours over these
             quick = {label: kind for label, kind in agents.items() if label != "layla"}
-            columns = {label: dict(parts[name](kind, options.seed)) for label, kind in quick.items()}
+            columns = {
+                label: dict(parts[name](kind, options.seed)) for label, kind in quick.items()
+            }
             print_table(parts[name], columns)
 
 

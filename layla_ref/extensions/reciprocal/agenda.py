@@ -1,81 +1,75 @@
-"""The search for a deal: what an agent asks for, and for how long."""
+"""The steps of a meeting. They follow from the shape of the game, so all agents know them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import shake_128
+from math import prod
 
 import numpy as np
 
-from layla_ref.arrays import Bools, Floats, Ints
-from layla_ref.choice import TIE
-from layla_ref.extensions.reciprocal.prospects import CONVENTIONS, NO_DEAL, WORTHLESS, Prospects
+from layla_ref.arrays import Ints
 
-_LONGEST_HAGGLE = 600
+MAX_SMALL = 256
+"""A game with no more joint actions than this is small, and a meeting tries them all."""
+
+SAMPLE = 48
+"""In a large game it tries this many, or one for each action if that is more."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Agenda:
-    """How far a search has got. Payoffs are scaled as in the prospects."""
+    """Step 0 finds the rest actions. Then come the tour, the turns and the ratings."""
 
-    grace: Ints
-    """For how many more rounds it would wait for peers that still explore."""
-    time_left: Ints
-    """The rounds of search after that."""
-    worth: Floats
-    """Of each convention: its promise, unless it has failed its trial, ``(..., 2)``."""
-    patience: Ints
-    """The rounds left for offering each convention, ``(..., 2)``."""
-    aspiration: Floats
-    concession: Floats
-    """How far the aspiration falls in a round."""
+    tour: Ints
+    """The joint actions that are tried, ``(stops, players)``."""
+    turns: int
+    """The number of turns: one for each player and one for all at once. A small game has none."""
+    base: int
+    """A digit of a rating is one of the first so many actions."""
+    digits: int
 
+    @property
+    def outcomes(self) -> int:
+        """The number of steps that each put one joint action on record."""
+        return 1 + len(self.tour) + self.turns
 
-def opened(prospects: Prospects, span: int, patience: int) -> Agenda:
-    """Ask for the most at first (:clause:`SEEK-1`)."""
-    top, haggle = prospects.reach.max(axis=-1), min(span, _LONGEST_HAGGLE)
-    conventions = (prospects.promise > WORTHLESS).sum(axis=-1)
-    # A haggler also stays while a peer goes through conventions that it does not share.
-    time = np.where(top > WORTHLESS, haggle + 2 * patience, patience * conventions)
-    return Agenda(
-        grace=span * (time > 0),
-        time_left=time,
-        worth=prospects.promise.copy(),
-        patience=np.full(prospects.promise.shape, patience),
-        aspiration=top,
-        concession=np.maximum(top - prospects.floor, 0) / haggle,
-    )
+    @property
+    def steps(self) -> int:
+        """The number of all steps. Each outcome is rated, and then the security level."""
+        return self.outcomes + (self.outcomes + 1) * self.digits
+
+    @property
+    def top(self) -> int:
+        """The highest rating."""
+        return int(self.base**self.digits - 1)
 
 
-def favourite(worth: Floats) -> Ints:
-    """The convention that is worth most, if any is worth anything (:clause:`SEEK-2`)."""
-    top = worth.max(axis=-1)
-    return np.where(top > WORTHLESS, (worth >= top[..., None] - TIE).argmax(axis=-1), NO_DEAL)
+def is_small(action_counts: tuple[int, ...]) -> bool:
+    """Whether an agent can keep a table of all joint actions (:clause:`AGENDA-1`)."""
+    return prod(action_counts) <= MAX_SMALL
 
 
-def satisfies(agenda: Agenda, worth: Floats) -> Bools:
-    """Which of some worths, ``(..., options)``, the search would now take (:clause:`SEEK-2`)."""
-    enough = (worth > WORTHLESS) & (worth >= agenda.aspiration[..., None] - TIE)
-    return enough & (agenda.time_left > 0)[..., None]
+def strides_of(action_counts: tuple[int, ...]) -> Ints:
+    """In a small game, ``joint @ strides`` numbers the joint actions (:clause:`AGENDA-1`)."""
+    return np.cumprod((1, *action_counts[:0:-1]))[::-1]
 
 
-def on_offer(agenda: Agenda) -> Ints:
-    """The best convention that satisfies and that there is patience for (:clause:`SEEK-2`)."""
-    is_open = satisfies(agenda, agenda.worth) & (agenda.patience > 0)
-    return favourite(np.where(is_open, agenda.worth, WORTHLESS))
+def tour_of(action_counts: tuple[int, ...]) -> Ints:
+    """All joint actions, or those in which all play alike and some others (:clause:`AGENDA-1`)."""
+    if is_small(action_counts):
+        return np.arange(prod(action_counts))[:, None] // strides_of(action_counts) % action_counts
+    players = len(action_counts)
+    alike = np.repeat(np.arange(min(*action_counts, MAX_SMALL))[:, None], players, axis=1)
+    shape = max(SAMPLE - len(alike), 0), players
+    scattered = np.frombuffer(shake_128(b"").digest(4 * prod(shape)), "<u4").reshape(shape)
+    return np.concat([alike, scattered % action_counts])
 
 
-def bids(agenda: Agenda, reach: Floats) -> Bools:
-    """While haggling, the own actions under which some outcome satisfies (:clause:`SEEK-2`)."""
-    return np.asarray(satisfies(agenda, reach) & (on_offer(agenda) == NO_DEAL)[..., None])
-
-
-def aged(agenda: Agenda, settled: Bools) -> Agenda:
-    """A round uses up grace, or else patience, or else aspiration (:clause:`SEEK-3`)."""
-    grace = np.where(settled.all(axis=-1), 0, np.maximum(agenda.grace - 1, 0))
-    runs, offer = grace == 0, on_offer(agenda)
-    return Agenda(
-        grace=grace,
-        time_left=np.maximum(agenda.time_left - runs, 0),
-        worth=agenda.worth,
-        patience=agenda.patience - (runs[..., None] & (offer[..., None] == CONVENTIONS)),
-        aspiration=agenda.aspiration - agenda.concession * (runs & (offer == NO_DEAL)),
-        concession=agenda.concession,
-    )
+@lru_cache(maxsize=8)
+def agenda_of(action_counts: tuple[int, ...]) -> Agenda:
+    """The agenda. Ratings are finer where there are few outcomes to rate (:clause:`AGENDA-2`)."""
+    tour = tour_of(action_counts)
+    base = min([count for count in action_counts if count > 1] + [64])
+    levels = 60 if len(tour) <= 9 else 16 if len(tour) <= 64 else 8
+    digits = next(digits for digits in range(1, 7) if base**digits >= levels)
+    return Agenda(tour, 0 if is_small(action_counts) else len(action_counts) + 1, base, digits)

@@ -1,206 +1,168 @@
-"""The reciprocal agent: explore, seek a deal, keep it while the peers do, and else be on guard."""
+"""The reciprocal agent: call, meet, keep the deal while the peers do, and else play alone."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from layla_ref.arrays import Bools, Floats, Ints
-from layla_ref.batch.state import StateOwner, flatten, select
-from layla_ref.batch.team import Observation, Seats
-from layla_ref.choice import pick
-from layla_ref.draws import Purpose
-from layla_ref.extensions.reciprocal import agenda, deals, guard, habits, memory, stance, trust
-from layla_ref.extensions.reciprocal.knowledge import knowledge_of
-from layla_ref.extensions.reciprocal.prospects import (
-    TURNS,
-    WORTHLESS,
-    Prospects,
-    no_prospects,
-    prospects_of,
-)
+from layla_ref.batch.state import StateOwner, take
+from layla_ref.batch.team import AgentKind, Observation, Seats
+from layla_ref.extensions.reciprocal import call, deal, sanctions
+from layla_ref.extensions.reciprocal.agenda import agenda_of
+from layla_ref.extensions.reciprocal.alone import Alone, cell_count
+from layla_ref.extensions.reciprocal.meeting import PASSES, Meeting, exploration_length
 from layla_ref.extensions.reciprocal.settings import ReciprocalSettings
-from layla_ref.utility.exploration import explore
+from layla_ref.extensions.reciprocal.state import (
+    ALONE,
+    CALLING,
+    DEALING,
+    MEETING,
+    State,
+    initial_state,
+)
+
+LASTING = 500
+"""A deal that holds for so many rounds makes up for all earlier failures."""
 
 
-@dataclass(slots=True)
-class Mind:
-    """The whole memory of a batch of agents. Each step changes it in place."""
-
-    rounds: Ints
-    """A scalar: the rounds seen."""
-    intended: Ints
-    """The last action that each member chose."""
-    slips: Ints
-    """How often it saw itself play another."""
-    previous: Ints
-    """The last joint action."""
-    streak: Ints
-    """For how many rounds each player has played its part of it."""
-    is_due: Bools
-    """Whose turn it was when the member chose."""
-    low: Floats
-    """The least payoff of the exploration, which is 0 when scaled."""
-    high: Floats
-    diary: memory.Diary
-    table: memory.Table
-    guard: guard.Guard
-    prospects: Prospects
-    habits: habits.Habits
-    agenda: agenda.Agenda
-    stance: stance.Stance
-
-
-def blank_mind(seats: Seats, span: int, patience: int) -> Mind:
-    """The state before the first round (:clause:`REC-2`)."""
-    counts, members, players = seats.action_counts, seats.size, len(seats.action_counts)
-    cells, prospects = memory.cell_count(counts), no_prospects((members,), counts, seats.seat[0])
-
-    def zeros(*shape: int) -> Ints:
-        return np.zeros((members, *shape), np.int64)
-
-    return Mind(
-        rounds=np.array(0),
-        intended=zeros(),
-        slips=zeros(),
-        previous=zeros(players),
-        streak=zeros(players),
-        is_due=zeros(players) > 0,
-        low=np.zeros(members),
-        high=np.zeros(members),
-        diary=memory.empty_diary(members, span, counts),
-        table=memory.Table(zeros(cells), np.zeros((members, cells))),
-        guard=guard.Guard(zeros(seats.actions), *np.zeros((2, members, seats.actions))),
-        prospects=prospects,
-        habits=habits.Habits(
-            zeros(players, max(counts)), np.arange(players) == seats.seat[:, None]
-        ),
-        agenda=agenda.opened(prospects, span, patience),
-        stance=stance.no_stance((members,), players),
-    )
-
-
-class ReciprocalTeam(StateOwner[Mind]):
-    """A batch of reciprocal agents. ``length`` is the number of rounds that each explores."""
+class ReciprocalTeam(StateOwner[State]):
+    """A batch of reciprocal agents. ``who`` always holds the numbers of some members."""
 
     draws_per_round = 1
 
     def __init__(self, seats: Seats, settings: ReciprocalSettings) -> None:
+        self.state = initial_state(seats.size, seats.action_counts, seats.actions)
         self._seats, self._settings = seats, settings
-        self._member = np.arange(seats.size)
-        self._is_small = memory.cell_count(seats.action_counts) > 0
-        self._span = memory.exploration_span(seats.action_counts, settings.exploration)
-        self.length = memory.exploration_length(self._span, seats.draws(Purpose.SETUP, 1)[:, 0])
-        self.state = blank_mind(seats, self._span, settings.patience)
+        self._agenda = agenda_of(seats.action_counts)
+        self._meeting = Meeting(seats, settings.exploration)
+        self._alone = Alone(seats, settings.patience)
+        self._is_peer = np.arange(len(seats.action_counts)) != seats.seat[:, None]
+        self._learning = np.ones(seats.size, np.bool_)
 
     def step(self, observation: Observation | None, draws: Floats) -> Ints:
-        """Learn from the round, take a stance, and act on it (:clause:`REC-2`)."""
-        mind = self.state
+        """Learn from the round by the rules of each member's stage, and act (:clause:`REC-2`)."""
+        state = self.state
         if observation is not None:
             self._remember(observation)
-            if (mind.rounds >= self.length).any():  # until then, these steps affect no action
-                self._judge(observation)
-                self._watch(observation.joint)
-                self._study(mind.rounds == self.length)
-                self._propose(observation.joint)
-            mind.previous = observation.joint.copy()
-        mind.intended = self._chosen(draws[:, 0])
-        return mind.intended.copy()
+            rules = self._after_call, self._after_meeting, self._after_deal, self._after_alone
+            for stage, who in self._by_stage():
+                rules[stage](who, take(observation, who))
+        for stage, who in self._by_stage():
+            state.intended[who] = self._act(stage, who, draws[who, 0])
+        return state.intended.copy()
+
+    def exploring(self) -> Bools:
+        """Which members are in a call or a meeting."""
+        return np.asarray(self.state.stage <= MEETING)
+
+    def freeze(self, members: Bools) -> None:
+        """These members keep any deal while it holds, but never meet again (:clause:`REC-3`)."""
+        self._learning = self._learning & ~members
+        self._enter(ALONE, np.flatnonzero(members & self.exploring()))
+
+    def _by_stage(self) -> list[tuple[int, Ints]]:
+        stages = self.state.stage
+        occupied = np.bincount(stages).nonzero()[0].tolist()
+        return [(stage, np.flatnonzero(stages == stage)) for stage in occupied]
+
+    def _enter(self, stage: int, who: Ints, hopeful: bool = True) -> None:
+        state = self.state
+        if len(who):
+            state.stage[who], state.age[who], state.hopeful[who] = stage, 0, hopeful
+            state.grievances[who] = 0
 
     def _remember(self, seen: Observation) -> None:
-        mind, seats = self.state, self._seats
-        own = seen.joint[self._member, seats.seat]
-        memory.write_down(mind.diary, int(mind.rounds), seen)
-        mind.rounds = np.asarray(mind.rounds + 1)
-        mind.slips = mind.slips + (own != mind.intended)
-        mind.streak = deals.streaks(mind.streak, mind.previous, seen.joint)
-        mind.guard = guard.with_payoff(mind.guard, own, seen.payoff, mind.rounds <= self.length)
-        replies = guard.rough_replies(mind.guard, seen.payoff)
-        if self._is_small:
-            memory.tally(mind.table, self._cell(seen.joint), seen.payoff)
-            replies = memory.replies(mind.table, seats, seen.joint, otherwise=replies)
-        mind.guard = guard.with_regrets(mind.guard, replies)
+        state = self.state
+        own = seen.joint[np.arange(self._seats.size), self._seats.seat]
+        state.slip_rate += ((own != state.intended) - state.slip_rate) / 200
+        state.streak = 1 + state.streak * (seen.joint == state.joint)
+        state.marks = call.update_marks(state.marks, seen.joint)
+        state.joint = seen.joint.copy()
+        state.age += 1
 
-    def _judge(self, seen: Observation) -> None:
-        mind, settings = self.state, self._settings
-        kept = deals.kept(mind.stance.keeping.deal, mind.is_due, seen.joint)
-        kept[self._member, self._seats.seat] = True
-        payoff = trust.scaled(seen.payoff, mind.low, mind.high)
-        tolerated = trust.tolerance(mind.slips, int(mind.rounds))
-        record = trust.accounted(mind.stance.trust, kept, payoff, tolerated, settings.goodwill)
-        explored = mind.rounds > self.length
-        mind.stance = stance.after_round(mind.stance, record, explored, settings.retaliation)
-        mind.stance, mind.agenda = stance.reviewed(mind.stance, mind.agenda, mind.prospects.bar)
+    def _listen(self, who: Ints) -> Bools:
+        """Follow the players' calls, and say who is invited by one."""
+        state = self.state
+        lengths = (state.call_length[who] + 1) * call.is_calling(state.marks[who])
+        state.call_length[who] = lengths
+        return np.asarray((call.is_invitation(lengths) & self._is_peer[who]).any(axis=-1))
 
-    def _watch(self, joint: Ints) -> None:
-        mind, prospects = self.state, self.state.prospects
-        seeking = mind.agenda.time_left > 0
-        if not seeking.any():
-            return
-        looks = habits.count_actions(mind.habits, joint, seeking)
-        undecided = (agenda.on_offer(mind.agenda) == TURNS) & ~mind.stance.agreed.exist
-        imitates = looks & undecided & (mind.agenda.grace == 0) & self._settings.imitation
-        prospects.rests[imitates, TURNS] = habits.customary(
-            prospects.rests[imitates, TURNS],
-            mind.habits.counts[imitates],
-            prospects.helpful[imitates],
-            prospects.interchangeable[imitates],
-        )
-        window = mind.habits.counts[looks]
-        mind.habits.settled[looks] |= habits.shows_preference(window, self._seats.action_counts)
-        mind.habits.counts[looks] = 0
-        mind.agenda = agenda.aged(mind.agenda, mind.habits.settled)
+    def _after_call(self, who: Ints, seen: Observation) -> None:
+        state = self.state
+        self._alone.record(state.experience, who, seen)
+        invited = who[self._listen(who)]
+        state.deadline[invited] = call.extend_call(state.deadline[invited], state.age[invited])
+        starts = call.meeting_starts(state.call_length[who], state.streak[who])
+        self._enter(ALONE, who[~starts & (state.age[who] >= state.deadline[who])], hopeful=False)
+        if len(who := who[starts]):
+            self._meeting.start(state.minutes, who, seen.joint[starts], state.call_length[who] == 0)
+            self._alone.stop_leading(state.experience, who)
+            state.call_length[who] = 0
+            self._enter(MEETING, who)
 
-    def _study(self, done: Bools) -> None:
-        mind, settings, counts = self.state, self._settings, self._seats.action_counts
-        if len(counts) == 1 or not done.any():
-            return
-        for member in np.flatnonzero(done):
-            pages = member, slice(self.length[member])
-            diary = memory.Diary(mind.diary.joint[pages], mind.diary.payoff[pages])
-            table = memory.Table(mind.table.visits[member], mind.table.mean[member])
-            mind.low[member], mind.high[member] = diary.payoff.min(), diary.payoff.max()
-            if mind.high[member] > mind.low[member]:
-                known = knowledge_of(
-                    diary, table, counts, self._seats.seat[member], settings.pooling
-                )
-                found = flatten(prospects_of(known, settings))
-                for path, leaf in flatten(mind.prospects).items():
-                    leaf[member] = found[path]
-        opened = agenda.opened(mind.prospects, self._span, settings.patience)
-        mind.agenda = select(done, opened, mind.agenda)
+    def _after_meeting(self, who: Ints, seen: Observation) -> None:
+        state, meeting, minutes = self.state, self._meeting, self.state.minutes
+        self._alone.record(state.experience, who, seen)
+        lapses = meeting.lapses(minutes, who, seen.joint)
+        clean = np.asarray(~lapses.any(axis=-1))
+        meeting.observe(minutes, who, seen, clean, state.streak[who].min(axis=-1))
+        wronged = self._is_wronged(who, lapses.astype(np.float64))
+        self._enter(ALONE, who[wronged | meeting.has_stalled(minutes, who)])
+        if len(opening := who[minutes.step[who] <= 1]):
+            self._enter(ALONE, opening[meeting.has_free_rider(minutes, opening)], hopeful=False)
+        if len(who := who[minutes.step[who] == self._agenda.steps]):
+            accepts = deal.strike(state.deal, minutes, who, self._agenda.top)
+            self._enter(DEALING, who[accepts])
+            self._enter(ALONE, who[~accepts])
 
-    def _propose(self, joint: Ints) -> None:
-        mind, rests = self.state, self.state.prospects.rests
-        advance = min(trust.ADVANCE, self._settings.goodwill)
-        appeal = np.full(self._seats.size, WORTHLESS)
-        if self._is_small:
-            appeal = mind.prospects.appeal[self._member, self._cell(joint)]
-        mind.stance = stance.sought(mind.stance, mind.agenda, rests, joint.copy(), appeal, advance)
-        if self._settings.renewal:
-            mind.stance = stance.renewed(
-                mind.stance, mind.agenda, rests, mind.previous, joint, advance
-            )
-        mind.is_due = deals.due(mind.stance.keeping.deal, joint, mind.streak)
+    def _after_deal(self, who: Ints, seen: Observation) -> None:
+        state, minutes = self.state, self.state.minutes
+        lapses = seen.joint != minutes.outcomes[who, state.deal.outcome[who]]
+        lapsed, harm = lapses.any(axis=-1), np.zeros(len(who))
+        if lapsed.any():
+            harm = deal.harm_done(state.deal, minutes, who, seen.payoff)
+            deal.charge(state.deal, minutes, who[lapsed], lapses[lapsed], self._agenda.top)
+        wronged = self._is_wronged(who, lapses * harm[:, None]) & self._settings.retaliation
+        learns = ~lapsed & self._learning[who]
+        changed = deal.game_has_changed(state.deal, minutes, who[learns], seen.payoff[learns])
+        deal.advance(state.deal, minutes, who, state.age[who])
+        state.failures[who] *= state.age[who] < LASTING
+        self._enter(ALONE, who[wronged])
+        self._enter(ALONE, who[learns][changed])
 
-    def _chosen(self, draw: Floats) -> Ints:
-        """The highest layer that has something to say decides (:clause:`REC-3`)."""
-        mind, seats, keeping = self.state, self._seats, self.state.stance.keeping
-        action, explored = explore(draw, seats.actions), mind.rounds >= self.length
-        if (explored & ~keeping.exist).any():
-            bids = agenda.bids(mind.agenda, mind.prospects.reach)
-            alone = np.where(bids.any(axis=-1), pick(draw, bids), guard.guarded(mind.guard, draw))
-            own_rests = mind.prospects.rests[self._member, :, seats.seat]
-            alone = stance.protest(alone, seats.actions, mind.agenda, own_rests)
-            action = np.where(explored, alone, action)
-        part = deals.part(keeping.deal, mind.is_due, seats.seat, mind.prospects.liking, draw)
-        return np.where(keeping.exist, part, action)
+    def _after_alone(self, who: Ints, seen: Observation) -> None:
+        state, learns = self.state, self._learning[who]
+        self._alone.record(state.experience, who[learns], take(seen, learns))
+        self._alone.add_regrets(state.experience, who, seen)
+        invited, who = self._listen(who)[learns], who[learns]
+        # To lead the rest, when a player stayed away from the meeting, would reward that player.
+        may_lead = np.asarray(~state.minutes.absent[who].any(axis=-1))
+        self._alone.review(state.experience, who, seen.payoff[learns], state.age[who], may_lead)
+        who = who[call.may_call(state.age[who], state.failures[who], invited, state.hopeful[who])]
+        state.failures[who] += 1
+        state.deadline[who] = call.CALL_ROUNDS
+        self._enter(CALLING, who)
 
-    def _cell(self, joint: Ints) -> Ints:
-        return joint @ memory.strides_of(self._seats.action_counts)
+    def _is_wronged(self, who: Ints, harms: Floats) -> Bools:
+        state = self.state
+        harms = harms * self._is_peer[who]
+        grievances = sanctions.update_grievances(state.grievances[who], harms, state.slip_rate[who])
+        state.grievances[who] = grievances
+        return np.asarray(grievances.max(axis=-1) > self._settings.goodwill)
+
+    def _act(self, stage: int, who: Ints, draw: Floats) -> Ints:
+        state, seat = self.state, self._seats.seat[who]
+        if stage == CALLING:
+            return call.call_action(state.age[who] + seat, self._seats.actions, draw)
+        if stage == MEETING:
+            return self._meeting.act(state.minutes, who, draw)
+        if stage == DEALING:
+            return state.minutes.outcomes[who, state.deal.outcome[who], seat].astype(np.int64)
+        return self._alone.act(state.experience, who, state.joint[who], draw)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reciprocal(ReciprocalSettings):
+class Reciprocal(ReciprocalSettings, AgentKind):
     """The reciprocal kind of agent. Its fields are those of its base (:clause:`REC-1`)."""
 
     def team(self, seats: Seats) -> ReciprocalTeam:
@@ -209,8 +171,13 @@ class Reciprocal(ReciprocalSettings):
 
     def state_bytes(self, action_counts: tuple[int, ...], seat: int) -> int:
         """About how much memory one agent needs (:clause:`REC-4`)."""
-        players, most = len(action_counts), max(action_counts)
-        pages = memory.diary_pages(memory.exploration_span(action_counts, self.exploration))
-        diary = pages * (players * np.min_scalar_type(most).itemsize + 8)
-        small_arrays = 3 * memory.cell_count(action_counts) + 4 * action_counts[seat] + 8 * players
-        return diary + 9 * players * most + 8 * small_arrays
+        players, actions = len(action_counts), action_counts[seat]
+        outcomes, cells = agenda_of(action_counts).outcomes, cell_count(action_counts, actions)
+        return outcomes * (6 * players + 24) + 66 * players + 32 * cells + 42 * actions + 250
+
+    def exploration_rounds(self, action_counts: tuple[int, ...], seat: int) -> int:
+        """The most rounds that a call and a meeting take without noise (:clause:`REC-4`)."""
+        agenda = agenda_of(action_counts)
+        exploration = PASSES * exploration_length(action_counts, self.exploration)
+        tries = agenda.turns * (max(action_counts) + 1)
+        return call.CALL_ROUNDS + exploration + tries + 2 * agenda.steps

@@ -5,30 +5,22 @@ from numbers import Integral, Real
 
 from layla_ref.errors import require
 
+RETIRED_SETTINGS = ("pooling", "turns", "imitation", "haggling", "renewal")
+"""Settings of release 1.0 that no longer exist. Experiment files may still name them."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReciprocalSettings:
     """Every parameter, with the one default that serves all games (:clause:`REC-1`)."""
 
     exploration: float = 1.0
-    """Scales how long the agent explores."""
+    """A factor on the rounds of random play with which a meeting starts in a large game."""
     patience: int = 300
-    """For how many rounds it offers a convention, once its peers have explored."""
+    """How slowly it gives up leading peers who do not answer its call. With 0 it never leads."""
     goodwill: float = 8.0
-    """The most lapses in a row that it forgives a peer."""
-
-    pooling: bool = True
-    """Whether it pools what it sees of peers that pass as interchangeable."""
-    turns: bool = True
-    """Whether it offers to take turns."""
-    imitation: bool = True
-    """Whether it falls in with the way in which its peers take turns."""
-    haggling: bool = True
-    """Whether it haggles over joint actions, in games that are small enough."""
+    """How many harmful lapses in a row it forgives a peer before it leaves a deal."""
     retaliation: bool = True
-    """Whether it leaves an agreed deal that a peer breaks."""
-    renewal: bool = True
-    """Whether it offers a deal again after it has fallen back on its guard."""
+    """Whether it ever leaves a deal because of lapses."""
 
     def __post_init__(self) -> None:
         check_settings(self)

@@ -1,62 +1,39 @@
-import numpy as np
+from itertools import product
+
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
-from layla_ref.extensions.reciprocal.agenda import aged, bids, on_offer
-from layla_ref.extensions.reciprocal.prospects import ALIKE, NO_DEAL, TURNS, WORTHLESS
-from tests.extensions.reciprocal.builders import search
+from layla_ref.extensions.reciprocal.agenda import agenda_of, strides_of, tour_of
+from tests.extensions.reciprocal.play import action_counts
 
-SETTLED, EXPLORING = np.array([True, True]), np.array([True, False])
+pytestmark = pytest.mark.clause("AGENDA-1", "AGENDA-2")
 
 
-@pytest.mark.clause("SEEK-1")
-def test_opening():
-    haggler = search(reach=(0.6, 1.0))
-    assert (haggler.aspiration, haggler.concession) == pytest.approx((1, 0.008))
-    assert (haggler.grace, haggler.time_left) == (100, 120)
-    assert search(promise=(WORTHLESS, 0.5)).time_left == 10
-    assert (search().grace, search().time_left) == (0, 0)
+@given(action_counts)
+def test_every_player_can_follow_the_agenda(counts):
+    agenda = agenda_of(counts)
+    assert ((agenda.tour >= 0) & (agenda.tour < counts)).all()
+    assert all(count == 1 or count >= agenda.base for count in counts)
+    assert 7 <= agenda.top <= 4095
 
 
-@pytest.mark.clause("SEEK-2")
+def test_a_small_game_is_toured_in_order():
+    tour = tour_of((2, 3, 4))
+    assert tour.tolist() == [list(joint) for joint in product(range(2), range(3), range(4))]
+    assert (tour @ strides_of((2, 3, 4))).tolist() == list(range(24))
+
+
+def test_a_large_game_starts_with_all_alike_and_goes_on_by_the_digest():
+    # SHAKE-128 of the empty string starts 7f9c2ba4 e88f827d 61604550.
+    counts = (5, 100, 1000)
+    scattered = [0xA42B9C7F % 5, 0x7D828FE8 % 100, 0x50456061 % 1000]
+    assert tour_of(counts)[:6].tolist() == [[action] * 3 for action in range(5)] + [scattered]
+
+
 @pytest.mark.parametrize(
-    ("agenda", "offer"),
-    [
-        (search((0.5, 0.6)), ALIKE),
-        (search((0.6 - 1e-12, 0.6)), TURNS),
-        (search((0.5, 0.6), patience=(3, 0)), TURNS),
-        (search((0.5, 0.6), aspiration=0.7), NO_DEAL),
-        (search((0.5, 0.6), time_left=0), NO_DEAL),
-    ],
+    ("counts", "outcomes", "steps", "top"),
+    [((2, 2), 5, 41, 63), ((4,) * 4, 257, 773, 15), ((16,) * 5, 55, 111, 15)],
 )
-def test_what_is_on_offer(agenda, offer):
-    assert on_offer(agenda) == offer
-
-
-@pytest.mark.clause("SEEK-2")
-def test_bids_widen_with_concession_and_pause_for_a_convention():
-    reach = np.array([0.6, 1.0])
-    assert bids(search(reach=reach), reach).tolist() == [False, True]
-    assert bids(search(reach=reach, aspiration=0.6), reach).tolist() == [True, True]
-    assert not bids(search((0.5, 0.6), reach, aspiration=0.6), reach).any()
-
-
-@pytest.mark.clause("SEEK-3")
-def test_the_order_of_a_search():
-    agenda, offers = search((0.4, 0.6), (0.6, 1.0)), []
-    while agenda.time_left:
-        offers.append(on_offer(agenda))
-        agenda = aged(agenda, SETTLED)
-    assert offers == [NO_DEAL] * 50 + [ALIKE] * 10 + [NO_DEAL] * 25 + [TURNS] * 10 + [NO_DEAL] * 25
-    assert agenda.aspiration == pytest.approx(0.2)
-
-
-@pytest.mark.clause("SEEK-3")
-@given(st.integers(1, 120))
-def test_the_clock_starts_when_the_peers_settle_or_grace_runs_out(settles):
-    agenda, rounds = search((0.4, 0.6)), 0
-    while agenda.time_left:
-        rounds += 1
-        agenda = aged(agenda, SETTLED if rounds >= settles else EXPLORING)
-    assert rounds == min(settles, 100) + 19
+def test_the_length_of_a_meeting(counts, outcomes, steps, top):
+    agenda = agenda_of(counts)
+    assert (agenda.outcomes, agenda.steps, agenda.top) == (outcomes, steps, top)

@@ -6,108 +6,84 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layla_ref.baselines.deceiver import Deceiver
-from layla_ref.baselines.fictitious_play import FictitiousPlay
-from layla_ref.baselines.tit_for_tat import TitForTat
+from layla_ref.batch.state import flatten
 from layla_ref.extensions.reciprocal import Reciprocal
-from layla_ref.fixed import Constant
+from layla_ref.extensions.reciprocal.state import ALONE, DEALING
 from layla_ref.games.classic import prisoners_dilemma, public_goods, stag_hunt
-from layla_ref.games.lines import reference_lines
 from layla_ref.games.load import LoadGame
 from layla_ref.games.normal_form import TableGame
-from layla_ref.simulation import QUIET, Noise, Simulation
-from tests.extensions.reciprocal.builders import relabelled, zero_sum
+from layla_ref.simulation import QUIET, Change, Noise, Simulation
+from tests.extensions.reciprocal.play import (
+    AGENT,
+    after_meeting,
+    final_payoffs,
+    games,
+    played,
+    random_game,
+)
 from tests.support import seats
+from tests.tools.bargaining_games import PrivateLoadGame
+from tests.tools.imperfect_agents import Late
 
-pytestmark = pytest.mark.clause("REC-2", "REC-3")
+pytestmark = pytest.mark.clause("REC-2")
 
-AGENT = Reciprocal()
-HASTY = Reciprocal(exploration=0.1, patience=20)
-
-
-def played(simulation, rounds):
-    """The joint actions, ``(rounds, runs, players)``."""
-    return np.array([simulation.step().joint for _ in range(rounds)])
-
-
-def final_payoffs(game, kinds, rounds, noise=QUIET):
-    """Each agent's mean over the last 300 rounds of three runs."""
-    joints = played(Simulation(game, kinds, range(3), noise), rounds)
-    return game.payoffs(joints[-300:]).mean(axis=0)
-
-
-def test_self_play_takes_turns_and_shares_the_optimum_evenly():
-    game = LoadGame(5, 4)
-    assert final_payoffs(game, [AGENT] * 5, 1600) == pytest.approx(reference_lines(game).optimum)
-
-
-def test_turns_survive_noise():
-    game = LoadGame(4, 2)
-    payoffs = final_payoffs(game, [AGENT] * 4, 1200, Noise(action=0.01, payoff=1))
-    assert payoffs.mean(axis=-1).min() > 0.9 * reference_lines(game).optimum
-
-
-def test_agents_need_not_explore_equally_long():
-    game, kinds = LoadGame(4, 2), [Reciprocal(exploration=scale) for scale in (1, 1, 1, 1.8)]
-    assert final_payoffs(game, kinds, 1100) == pytest.approx(reference_lines(game).optimum)
+LOAD, OPTIMUM = LoadGame(5, 4), 79.2
 
 
 @pytest.mark.parametrize(
-    ("game", "kinds", "payoff"),
+    ("game", "payoff"),
     [
-        (relabelled(prisoners_dilemma(), 1), [AGENT] * 2, 3),
-        (prisoners_dilemma(), [AGENT, TitForTat()], 3),
-        (relabelled(stag_hunt(), 0), [AGENT] * 2, 4),
-        (relabelled(public_goods(), 1, 3), [AGENT] * 5, 3),
+        (LOAD, OPTIMUM),
+        (stag_hunt(), 4),
+        (public_goods(), 3),
+        (TableGame([[(3, 2), (0, 0)], [(0, 0), (2, 3)]]), 2.5),
     ],
-    ids=["relabelled dilemma", "tit for tat", "relabelled stag hunt", "relabelled public goods"],
+    ids=["load", "stag hunt", "public goods", "battle of the sexes"],
 )
-def test_dilemmas_end_in_cooperation(game, kinds, payoff):
-    assert final_payoffs(game, kinds, 1500) == pytest.approx(payoff)
+def test_copies_share_the_optimum_evenly(game, payoff):
+    assert final_payoffs(game, [AGENT] * len(game.action_counts), 550) == pytest.approx(payoff)
 
 
-@pytest.mark.parametrize(("retaliation", "least", "most"), [(True, 1, 1.1), (False, 5, 5)])
-def test_it_is_retaliation_that_makes_betrayal_a_loss(retaliation, least, most):
-    kind = Reciprocal(exploration=0.3, patience=100, retaliation=retaliation)
-    payoffs = final_payoffs(prisoners_dilemma(), [Deceiver(kind, 450, 1), kind], 800)
-    assert least <= payoffs[:, 0].mean() <= most
+def test_neither_labels_nor_settings_need_be_alike():
+    game = PrivateLoadGame(5, 4, runs=3)
+    game.meaning = np.random.default_rng(0).permuted(game.meaning, axis=-1)
+    kinds = [*[AGENT] * 4, Reciprocal(exploration=1.5, goodwill=3)]
+    assert final_payoffs(game, kinds, 650) == pytest.approx(OPTIMUM)
 
 
-@pytest.mark.clause("HABIT-2")
-@pytest.mark.parametrize(("imitation", "rest"), [(True, 0), (False, 1)])
-def test_a_mistaken_agent_falls_in_with_the_others(imitation, rest):
-    simulation = Simulation(LoadGame(4, 2), [Reciprocal(imitation=imitation)] * 4, [0])
-    team = simulation.teams[0].team
-    played(simulation, team.length[0] + 1)
-    team.state.prospects.rests[0], team.state.prospects.helpful[0, :, 1] = 1, True
-    own = played(simulation, 250)[-20:, 0, 0]
-    assert set(own.tolist()) == {rest, 3}
+@pytest.mark.parametrize("meanwhile", [0, 15, None])
+def test_a_late_starter_is_taken_in(meanwhile):
+    kinds = [*[AGENT] * 4, Late(AGENT, 500, meanwhile)]
+    assert final_payoffs(LOAD, kinds, 1100) == pytest.approx(OPTIMUM)
 
 
-@pytest.mark.clause("STANCE-5")
-@pytest.mark.parametrize(("renewal", "payoff"), [(True, 3), (False, 1)])
-def test_a_deal_that_was_missed_is_found_by_renewal(renewal, payoff):
-    kind = Reciprocal(exploration=0.1, patience=0, haggling=False, renewal=renewal)
-    assert final_payoffs(prisoners_dilemma(), [kind] * 2, 800) == pytest.approx(payoff)
+def test_a_deal_survives_noise():
+    assert final_payoffs(LOAD, [AGENT] * 5, 800, Noise(0.01, payoff=2)).mean() > 0.9 * OPTIMUM
 
 
-def test_alone_among_the_greedy_it_is_greedy():
-    game = LoadGame(6, 2)
-    payoffs = final_payoffs(game, [AGENT] + [Constant(3)] * 5, 700)
-    assert payoffs == pytest.approx(reference_lines(game).greedy)
+def test_a_changed_game_gets_a_new_deal():
+    swapped = TableGame(prisoners_dilemma().table[::-1, ::-1])
+    changes = [Change(700, game=swapped)]
+    joints = played(Simulation(prisoners_dilemma(), [AGENT] * 2, [0], changes=changes), 850)
+    assert (joints[100:699] == 0).all()
+    assert (joints[-40:] == 1).all()
 
 
-def test_with_nothing_to_gain_it_holds_its_security_level():
-    payoffs = final_payoffs(zero_sum([[1, -1], [-1, 1]]), [HASTY, FictitiousPlay()], 900)
-    assert payoffs[:, 0].mean() > -0.1
+@pytest.mark.parametrize("retaliation", [True, False])
+def test_it_is_retaliation_that_makes_betrayal_a_loss(retaliation):
+    kind = Reciprocal(retaliation=retaliation)
+    earned = final_payoffs(LOAD, [Deceiver(kind, 450, 15), *[kind] * 4], 1000)[:, 0].mean()
+    assert (earned < OPTIMUM) == retaliation
 
 
-@pytest.mark.parametrize("game", [LoadGame(3, 2), LoadGame(6, 2)], ids=["tiny", "large"])
-def test_neither_the_batch_nor_a_snapshot_changes_an_action(game):
-    kinds, noise = [HASTY] * game.players, Noise(action=0.02)
-    together = played(Simulation(game, kinds, [4, 5, 6], noise), 330)[:, 1:2]
+@settings(max_examples=3)
+@given(st.sampled_from([LoadGame(2, 2), LoadGame(5, 2)]), st.integers(0, 99))
+def test_neither_the_batch_nor_a_snapshot_changes_an_action(game, seed):
+    kinds, noise = [AGENT] * game.players, Noise(action=0.02)
+    together = played(Simulation(game, kinds, [100, seed, 101], noise), 450)[:, 1:2]
     pieces, snapshot = [], None
-    for rounds in (20, 30, 100, 180):
-        alone = Simulation(game, kinds, [5], noise)
+    for rounds in (10, 30, 100, 260, 50):
+        alone = Simulation(game, kinds, [seed], noise)
         if snapshot:
             alone.restore(snapshot)
         pieces.append(played(alone, rounds))
@@ -115,39 +91,65 @@ def test_neither_the_batch_nor_a_snapshot_changes_an_action(game):
     assert (np.concat(pieces) == together).all()
 
 
-def test_team_mates_might_as_well_be_strangers():
-    game, twin = LoadGame(4, 2), Deceiver(HASTY, after=1000, action=0)
-    apart = played(Simulation(game, [HASTY, twin] * 2, [0]), 250)
-    assert (apart == played(Simulation(game, [HASTY] * 4, [0]), 250)).all()
+def test_team_mates_might_as_well_be_in_different_teams():
+    game, twin, noise = LoadGame(5, 2), Deceiver(AGENT, after=1000, action=0), Noise(0.02, 1)
+    apart = played(Simulation(game, [AGENT, twin] * 2 + [AGENT], [0], noise), 550)
+    assert (apart == played(Simulation(game, [AGENT] * 5, [0], noise), 550)).all()
 
 
-def test_the_unit_of_payoff_does_not_matter():
-    table = public_goods(3, 2).table
-    plain, scaled = (
-        played(Simulation(TableGame(table * unit), [HASTY] * 3, [0]), 200)
-        for unit in (1, [2.0**-900, 1, 2.0**400])
-    )
-    assert (plain == scaled).all()
+@settings(max_examples=6)
+@given(games | st.just(random_game((17, 17), 0)), st.integers(-400, 400))
+def test_the_unit_of_payoff_does_not_matter(game, exponent):
+    scaled = game.table.copy()
+    scaled[..., 0] *= 2.0**exponent
+    kinds = [AGENT] * len(game.action_counts)
+    first, second = (played(Simulation(g, kinds, [0]), 350) for g in (game, TableGame(scaled)))
+    assert (first == second).all()
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(
-    st.lists(st.sampled_from([1, 2, 3, 13]), min_size=1, max_size=4),
+    st.lists(st.sampled_from([1, 2, 3, 17]), min_size=1, max_size=3),
     st.lists(st.sampled_from([0, 1, -1, 5e-324, 1e-300, 1e150, -1e150]), min_size=1, max_size=3),
-    st.sampled_from([QUIET, Noise(action=0.2, payoff=1)]),
-    st.sampled_from([0.01, 0.1]),
+    st.sampled_from([QUIET, Noise(action=0.1, payoff=1)]),
+    st.sampled_from([0.01, 0.2]),
 )
 def test_any_game_can_be_played(counts, payoffs, noise, exploration):
     game = TableGame(np.random.default_rng(0).choice(payoffs, (*counts, len(counts))))
-    kind = Reciprocal(exploration=exploration, patience=5)
-    simulation = Simulation(game, [kind] * len(counts), [0], noise)
-    joints = played(simulation, 90)
+    simulation = Simulation(game, [Reciprocal(exploration=exploration)] * len(counts), [0], noise)
+    joints = played(simulation, 300)
     assert ((joints >= 0) & (joints < counts)).all()
-    assert all(np.isfinite(leaf).all() for leaf in simulation.snapshot().values())
+    assert not any(np.isnan(leaf).any() for leaf in simulation.snapshot().values())
+
+
+@pytest.mark.clause("REC-3")
+@pytest.mark.parametrize(("rounds", "stage"), [(0, ALONE), (50, ALONE), (200, DEALING)])
+def test_a_frozen_agent_learns_nothing_even_if_the_game_changes(rounds, stage):
+    changes = [Change(rounds + 5, game=stag_hunt())]
+    simulation = Simulation(prisoners_dilemma(), [AGENT] * 2, [0], changes=changes)
+    played(simulation, rounds)
+    team = simulation.teams[0].team
+    team.freeze(np.ones(2, bool))
+
+    def learned():
+        return deepcopy(flatten((team.state.minutes, team.state.experience.payoffs)))
+
+    before = learned()
+    played(simulation, 150)
+    np.testing.assert_equal(learned(), before)
+    assert (team.state.stage == stage).all()
 
 
 @pytest.mark.clause("REC-4")
-@pytest.mark.parametrize("counts", [(2, 2), (4,) * 5, (32,) * 50, (2, 70_000)])
+@settings(max_examples=6)
+@given(st.sampled_from([(2, 2), (3, 3, 3), (17, 17), (2,) * 9]), st.integers(0, 99))
+def test_exploration_ends_within_the_stated_rounds(counts, seed):
+    simulation, _ = after_meeting(random_game(counts, seed))
+    assert simulation.rounds_played <= AGENT.exploration_rounds(counts, 0)
+
+
+@pytest.mark.clause("REC-4")
+@pytest.mark.parametrize("counts", [(2, 2), (4,) * 4, (32,) * 50, (70_000, 2)])
 def test_the_estimate_of_memory(counts):
     used = sum(leaf.nbytes for leaf in AGENT.team(seats(counts)).snapshot().values())
     assert AGENT.state_bytes(counts, 0) == pytest.approx(used, rel=0.1)

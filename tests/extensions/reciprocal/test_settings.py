@@ -13,7 +13,7 @@ pytestmark = pytest.mark.clause("REC-1")
         ({"goodwill": float("nan")}, "goodwill must be a number from 0 to 1,000,000, not nan"),
         ({"goodwill": "8"}, "goodwill must be a number from 0 to 1,000,000, not '8'"),
         ({"patience": 1.5}, "patience must be a whole number from 0 to 1,000,000,000, not 1.5"),
-        ({"turns": "no"}, "turns must be true or false, not 'no'"),
+        ({"retaliation": "no"}, "retaliation must be true or false, not 'no'"),
     ],
 )
 def test_a_bad_setting_is_named(setting, message):
@@ -22,4 +22,4 @@ def test_a_bad_setting_is_named(setting, message):
 
 
 def test_equal_kinds_share_a_team():
-    assert len({Reciprocal(), Reciprocal(goodwill=8), Reciprocal(turns=False)}) == 2
+    assert len({Reciprocal(), Reciprocal(goodwill=8), Reciprocal(goodwill=2)}) == 2
