@@ -195,7 +195,7 @@ def test_an_edit_of_this_package_is_noticed(tmp_path, monkeypatch):
 
 
 def test_results_name_every_version_that_took_part(tmp_path, monkeypatch):
-    older = {**versions(), "numpy": "2.2.0"}
+    older = {**versions(), "numpy": "an older one"}
     with monkeypatch.context() as patch:
         patch.setattr(playing, "versions", lambda: older)
         stopped_after(7, patch, SMALL, tmp_path)

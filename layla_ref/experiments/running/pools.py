@@ -102,7 +102,10 @@ def cluster_pool(address: str) -> Iterator[Pool]:
                 "the Dask workers that took one batch all died, perhaps for lack of memory; "
                 "try a lower --memory"
             ) from error
-        except (CancelledError, dask.comm.CommClosedError, dask.client.ClosedClientError) as error:
+        except Exception as error:
+            # Which error it is depends on the moment, and on the version of Dask.
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
             log.disabled = True  # or closing the client logs a traceback of its try to reconnect
             raise RunError(f"the Dask scheduler at {address} was lost") from error
 
