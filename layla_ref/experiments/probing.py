@@ -53,7 +53,7 @@ class Probe:
 
     @property
     def later_gain(self) -> Estimate:
-        """Its gain over all later rounds. A loss is a punishment."""
+        """Its gain over all later rounds, which is negative if it is punished."""
         return estimate(self.gains[:, self.round :].sum(axis=1))
 
     @property

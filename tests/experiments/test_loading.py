@@ -219,6 +219,8 @@ def test_the_default_length_suits_the_agent_that_explores_longest(tmp_path):
     assert short.rounds == 3000
     assert replace(short, agents=[Explorer(10), Explorer(2100)]).rounds == 9000
     assert Experiment(LoadGame(2, 2)).rounds == 6000
+    crowd = Experiment(LoadGame(50, 5), "reciprocal")
+    assert crowd.rounds >= 3 * crowd.kinds[0].exploration_rounds(crowd.game.action_counts, 0)
     assert replace(short, agents=Explorer(2100), rounds=3000).rounds == 3000
     text = GAME + '[[agents]]\nkind = "q-learning"\n[sweep]\nagents.warmup = [1, 3000]'
     assert [each.rounds for each in load_sweep(written(tmp_path, text))] == [9000, 9000]

@@ -24,7 +24,6 @@ from layla_ref import (
     run,
     run_sweep,
 )
-from layla_ref.experiments.config import agent_tables
 from layla_ref.experiments.running.directory import claim_next
 from layla_ref.experiments.running.plan import Plan
 from layla_ref.settings import VERSION_1
@@ -127,8 +126,7 @@ def test_a_checkpoint_of_every_other_learner_resumes(tmp_path, monkeypatch):
     assert seen == [*range(40, 60)]
 
 
-def test_retired_settings_of_the_reciprocal_agent_still_load(tmp_path, monkeypatch):
-    monkeypatch.setattr(agent_tables, "RETIRED_SETTINGS", ("turns",))
+def test_retired_settings_of_the_reciprocal_agent_still_load(tmp_path):
     text = GAME + '[[agents]]\nkind = "reciprocal"\n'
     plain = load(written(tmp_path, text)).kinds
     with warnings.catch_warnings(action="error"):
