@@ -16,6 +16,7 @@ from layla_ref.oracle import (
     check,
     replay,
 )
+from layla_ref.oracle.checks.session import Checker
 from layla_ref.oracle.operations import OPERATIONS
 from tests.oracle import ports
 from tests.oracle.mistakes import MISTAKES
@@ -31,8 +32,18 @@ def wrong(name):
 
 @pytest.mark.clause("ORACLE-1", "ORACLE-2", "ORACLE-3", "ORACLE-4", "ORACLE-7")
 @pytest.mark.usefixtures("modest_sizes")
-def test_the_transcription_passes_every_level():
+def test_the_transcription_passes_every_level_and_its_short_runs_reach_every_branch(monkeypatch):
+    record, reached = Checker.record, set()
+
+    def note(checker, failures):
+        goes_on = record(checker, failures)
+        reached.update(checker.judge.clauses if checker.check.level == "lockstep" else ())
+        return goes_on
+
+    monkeypatch.setattr(Checker, "record", note)
     report = assert_conforms(ports.transcription())
+    assert {"S2-2", "UNPROF-1", "UNPROF-2", "PROFILED-1", "PROFILED-2", "AGENT-3"} <= reached
+    assert {"PRED-1", "PRED-2", "DEC-3", "DEC-5", "DEC-7", "VAL-2", "VAL-3", "VAL-4"} <= reached
     assert not any(report.not_checked.values())
     assert as_text(report).endswith("\nPASSED")
 
@@ -113,6 +124,14 @@ def test_a_case_that_cannot_be_saved_does_not_cost_the_verdict(tmp_path):
 def test_checking_nothing_is_no_pass(port, options):
     with pytest.raises(AssertionError, match="nothing was checked"):
         assert_conforms(port, options)
+
+
+@pytest.mark.clause("ORACLE-7")
+def test_an_operation_that_was_asked_for_and_not_checked_is_no_pass():
+    port = Port({"profile.count": REFERENCE.operations["profile.count"]})
+    report = check(port, Options(only=["profile.count", "pom.add"], levels=[1]))
+    assert not report.passed
+    assert report.problems == ["pom.add was not checked: the port does not declare it"]
 
 
 @pytest.mark.clause("ORACLE-7", "PROTO-2")

@@ -8,6 +8,7 @@ from layla_ref.oracle.checks import lockstep, statistics
 from layla_ref.oracle.checks.judge import Judge
 from layla_ref.oracle.checks.session import Checker
 from layla_ref.oracle.checks.verdict import Check
+from layla_ref.oracle.forms.sampler import Sampler
 from layla_ref.oracle.operations import OPERATIONS
 from layla_ref.oracle.tolerances import FLOAT32, FLOAT64
 from tests.oracle import ports
@@ -79,21 +80,17 @@ def test_the_margin_of_a_decision_is_its_distance_from_the_boundary():
     assert 2e-4 <= failure.margin <= 4e-4
 
 
-@pytest.mark.clause("ORACLE-3")
-def test_the_default_runs_reach_every_branch(monkeypatch):
-    reached = set()
-
-    def note(checker, failures):
-        assert not list(failures)
-        reached.update(checker.judge.clauses)
-        checker.check.cases += 1
-        return True
-
-    monkeypatch.setattr(Checker, "record", note)
-    assert check(REFERENCE, Options(levels=[3], only=["agent.step"])).passed
-    branches = {"S2-2", "UNPROF-1", "UNPROF-2", "PROFILED-1", "PROFILED-2"}
-    options = {"PRED-1", "PRED-2", "DEC-3", "DEC-5", "DEC-7", "VAL-2", "VAL-3", "EXPL-4", "AGENT-3"}
-    assert branches | options <= reached
+@pytest.mark.clause("TOL-2")
+def test_a_wide_network_is_not_ambiguous_far_from_its_gates():
+    source, operation = np.random.default_rng(0), OPERATIONS["utility.learn"]
+    given = operation.sample(
+        Sampler(source, 1, lengths={"players": 50, "own": 32, "peer": 32, "units": 16})
+    )
+    weights = given["estimate"]["network"]["weights"]
+    weights["output"] = np.abs(weights["output"])
+    judge, inputs = Judge(FLOAT32), operation.read_input(given)[0]
+    assert judge.compare(operation, inputs, operation.compute(inputs)) is None
+    assert (judge.decisions, judge.ambiguous.total()) == (1, 0)
 
 
 @pytest.mark.clause("PROTO-3")

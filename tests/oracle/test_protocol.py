@@ -7,6 +7,7 @@ import pytest
 from layla_ref.oracle import REFERENCE, Options, Port, check
 from layla_ref.oracle.protocol import messages
 from layla_ref.oracle.protocol.client import Client
+from tests.oracle import streams
 
 EMPTY = np.full((2, 2, 4), 0.25).tolist()
 ADD = {"p": EMPTY, "higher": [0, 1], "lower": [1, 0], "delta": 0.3}
@@ -73,6 +74,22 @@ def test_a_bad_request_gets_an_error_and_the_next_an_answer(cause):
     refusal, answer = served(BAD_REQUESTS[cause], json.dumps(GAINS).encode())
     assert cause in refusal["error"]["message"]
     assert "output" in answer
+
+
+@pytest.mark.clause("PROTO-3", "DRAW-1")
+def test_a_seed_above_2_to_the_53_is_read_exactly():
+    stream = {"seat": 1, "purpose": 0, "count": 2, "start": 0}
+    exact, rounded = served(
+        *(sized("draws.stream", seed=x, **stream) for x in (2**53 + 1, 2.0**53))
+    )
+    assert exact["output"]["draws"] == streams.stream(2**53 + 1, 1, 0, 2)
+    assert "not among the integers" in rounded["error"]["message"]
+
+
+@pytest.mark.clause("DRAW-1")
+def test_the_example_of_the_seeding():
+    assert streams.seed_words(7, 1, 0)[0] == 0x04873BAB
+    assert streams.stream(7, 1, 0, 2) == [0.5898074907472937, 0.5065164278777952]
 
 
 @pytest.mark.clause("PROTO-4")

@@ -6,7 +6,8 @@ from typer.testing import CliRunner
 
 from layla_ref.cli.main import app
 from layla_ref.errors import InputError
-from layla_ref.oracle import check_trace
+from layla_ref.oracle import check_trace, vectors
+from layla_ref.oracle.forms.form import value_at
 
 SAMPLE = Path(__file__).with_name("samples") / "trace-v1.jsonl"
 HEADER = {"format": "layla-trace", "version": 1}
@@ -60,6 +61,7 @@ def test_too_many_ambiguous_decisions_fail(written, ambiguous, passes):
     report = check_trace(written(HEADER, *lines))
     assert (report.passed, report.ambiguous_share) == (passes, ambiguous / 100)
     assert report.first_failure is None
+    assert passes or "2 of them in choice.uniform" in report.problems[0]
 
 
 @pytest.mark.parametrize(
@@ -78,3 +80,77 @@ def test_too_many_ambiguous_decisions_fail(written, ambiguous, passes):
 def test_a_file_that_is_no_trace_is_bad_input(written, lines, cause):
     with pytest.raises(InputError, match=cause):
         check_trace(written(*lines))
+
+
+def consulted_steps():
+    """The shipped steps in which the first neighbour is consulted, by dialect."""
+    return {
+        case.input["settings"]["dialect"]: {"op": "agent.step", **case.model_dump()}
+        for case in vectors.shipped_cases("agent.step", 1)
+        if (links := (case.output["trace"] or {}).get("links")) and links[0]["appraisal"]
+    }
+
+
+def test_a_trace_lists_as_unchecked_only_what_it_did_not_judge(written):
+    report = check_trace(written(HEADER, *consulted_steps().values()))
+    unchecked = report.not_checked["operations"]
+    assert report.passed
+    assert not report.notes
+    assert {name for name in unchecked if name.startswith(("pom.", "gains."))} == {
+        "pom.ranking",
+        "gains.exact",
+    }
+
+
+def test_a_trace_from_too_early_in_a_run_says_so(written):
+    report = check_trace(written(*sample_lines()[:5]))
+    assert "decide.choose" in report.not_checked["operations"]
+    assert "Trace a window from later in the run" in report.notes[0]
+
+
+@pytest.mark.clause("PROTO-8")
+@pytest.mark.parametrize(
+    ("dialect", "path", "is_needed"),
+    [
+        ("paper", "layer", False),
+        ("paper", "links.0.margin", False),
+        ("slides", "links.0.appraisal.above.s2", False),
+        ("paper", "links.0.appraisal.above.s2", True),
+        ("paper", "links.0.table", True),
+        ("paper", "links.0.appraisal", True),
+        ("paper", "values", True),
+    ],
+)
+def test_a_trace_may_leave_out_only_what_nothing_depends_on(written, dialect, path, is_needed):
+    line = consulted_steps()[dialect]
+    parent, _, name = f"output.trace.{path}".rpartition(".")
+    del value_at(line, parent)[name]
+    failure = check_trace(written(HEADER, line)).first_failure
+    assert (failure and failure.field) == (
+        f"trace.{path}".replace(".0", "[0]") if is_needed else None
+    )
+
+
+@pytest.mark.clause("PROTO-8")
+def test_an_exploring_agent_need_not_value_its_actions(written):
+    lines = sample_lines()
+    exploring = [
+        x["output"]
+        for x in lines[1:]
+        if x["output"].get("trace") and not x["output"]["state"]["control"]["explored"]
+    ]
+    for output in exploring:
+        output["trace"] = {name: output["trace"][name] for name in ("predicted", "links")}
+    assert exploring
+    assert check_trace(written(*lines)).passed
+
+
+def test_version_2_in_a_trace_must_be_declared(written):
+    line = {
+        "op": "agent.started",
+        "input": {"settings": {"network": "joint"}, "ready": True},
+        "output": {"started": True},
+    }
+    assert check_trace(written(HEADER | {"spec_version": 2}, line)).passed
+    with pytest.raises(InputError, match='"spec_version": 2'):
+        check_trace(written(HEADER, line))

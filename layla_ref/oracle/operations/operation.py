@@ -25,6 +25,7 @@ Perturbation: TypeAlias = Callable[[Any, float], Sequence[object]]
 Value = TypeVar("Value")
 Result = TypeVar("Result")
 Types = TypeVarTuple("Types")
+Outputs = TypeVarTuple("Outputs")
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 
@@ -77,8 +78,8 @@ class Operation:
         name: str,
         summary: str,
         clauses: tuple[str, ...],
-        takes: Fields[Any, *Types],
-        gives: Fields[Result, *tuple[Any, ...]],
+        takes: Fields[Value, *Types],
+        gives: Fields[Result, *Outputs],
         reference: Callable[[*Types], Result],
         blame: Mapping[str, str | Callable[..., str]] = _NONE,
         boundaries: Mapping[str, Perturbation] = _NONE,
