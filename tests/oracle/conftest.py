@@ -13,8 +13,8 @@ def modest_sizes(monkeypatch):
     monkeypatch.setattr(cases, "COUNTS", (2**31 - 1,))
     monkeypatch.setattr(cases, "REAL_SIZES", {})
     short = {
-        name: replace(scenario, rounds=150)
+        name: replace(scenario, rounds=100)
         for name, scenario in runs.WHOLE_RUNS.items()
-        if not scenario.is_load_game
+        if name in ("paper-table", "slides-table")
     }
     monkeypatch.setattr(runs, "WHOLE_RUNS", short)

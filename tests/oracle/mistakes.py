@@ -125,6 +125,7 @@ _SLIPS = {
         ("GAIN-3", "rounding noise taken for risk", "<= arithmetic.TIE * size", "<= 0"),
         ("GAIN-4", "extremes that are never forgotten", 'elif starts_a_window(model["contexts"])', "elif False"),
         ("GAIN-4", "gains from the newer window alone", 'merge(model["older"], model["newer"])', 'model["newer"]'),
+        ("GAIN-4", "the size of the zero scale under both", 'if scale == "zero":', "if True:"),
         ("GAIN-5", "the sum of the entries for their mean", " / (len(s0) * len(s0[0]))", ""),
     ],
     "pom": [

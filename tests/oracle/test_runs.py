@@ -33,12 +33,12 @@ def test_a_stale_cache_is_narrowed_to_one_step_that_can_be_replayed(tmp_path):
 def test_one_wrong_action_in_the_last_round_is_found():
     def play(**given):
         output = PLAY(**given)
-        if len(output["joint"]) == 150:
+        if len(output["joint"]) == 100:
             output["joint"][-1, 1] = (output["joint"][-1, 1] + 1) % 4
         return output
 
     failure = check(playing(play), RUNS).first_failure
-    assert (failure.round, failure.agent, failure.field) == (150, 1, "action")
+    assert (failure.round, failure.agent, failure.field) == (100, 1, "action")
 
 
 def test_first_states_are_judged_too():

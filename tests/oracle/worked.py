@@ -488,3 +488,21 @@ case(
     },
     {"feasible": [T, F, T], "scores": [2, 0.5, 0.25]},
 )
+
+_TINY_RISK = {
+    "lowest": [0, 0],
+    "highest": [2**-40, 1],
+    **dict.fromkeys(("mingain", "maxgain"), [[0, 2**-40], [0, 1]]),
+}
+for _scale, _gain in (("received", 0), ("zero", 1)):
+    case(
+        "gains.running",
+        f"tiny-risk-{_scale}",
+        "A risk held against the wrong size: the action's own payoffs, or the range of all.",
+        {
+            "model": {"contexts": 1, "older": _TINY_RISK, "newer": _TINY_RISK},
+            "optimism": 1,
+            "payoff_scale": _scale,
+        },
+        {"gain": [[0, _gain], [0, 1]]},
+    )

@@ -64,12 +64,14 @@ def check_runs(session: Session) -> Iterator[None]:
 
 def _sample_run(scenario: Scenario, sampler: Sampler) -> Json:
     players = len(scenario.action_counts)
+    # The gain model forgets all but the last half or so of the run, and a fault's marks with it.
+    early = (2**n for n in range(3, (scenario.rounds // _FIRST_STRETCHES).bit_length()))
     return scenario.sample_game(sampler) | {
         "settings": scenario.settings_for(sampler.version),
         "network_draws": [scenario.sample_network(sampler, seat) for seat in range(players)],
         "neighbourhood_draws": sampler.draws((players, players)),
         "draws": sampler.draws((scenario.rounds, players, 8)),
-        "checkpoints": _split(1, scenario.rounds, _FIRST_STRETCHES),
+        "checkpoints": _split(1, scenario.rounds, _FIRST_STRETCHES, *early),
     }
 
 

@@ -118,6 +118,20 @@ _SENSITIVE = replace(
 )
 # Peers that gain and lose their profile every few rounds, so that a cache sits some rounds out.
 _FICKLE = {"error_window": 2, "profile_threshold": 0.9, "foresight_threshold": 0.3}
+# Networks that learn in only every eighth round, and joint actions that differ in a player or two.
+_SETTLED = replace(
+    _LEAN,
+    memory=10,
+    training_ramp=1,
+    error_window=5,
+    min_exploration=10,
+    max_exploration=20,
+    population=3,
+    strategy_threshold=1,
+    ranks=3,
+    compromise=0.1,
+    randomisation=0.015,
+)
 
 WHOLE_RUNS = {
     "paper-table": Scenario(
@@ -137,11 +151,12 @@ WHOLE_RUNS = {
         newer=_FICKLE | {"network": "per_action", "payoff_scale": "received", "randomisation": 0.1},
     ),
     "paper-load": Scenario((16,) * 5, _LIVELY, is_load_game=True, rounds=2000, newer=_NEWER),
-    "slides-load": Scenario(
-        (16,) * 18,
-        replace(_LEAN, dialect="slides", neighbourhood="random", strategy_threshold=1, ranks=3),
+    "paper-sparse": Scenario((12, 12), replace(_SETTLED, randomisation=0.5), rounds=120),
+    "slides-settled": Scenario(
+        (8,) * 44,
+        replace(_SETTLED, dialect="slides", neighbourhood="random"),
         is_load_game=True,
-        rounds=250,
-        newer=_NEWER,
+        rounds=160,
+        newer=VERSION_2_READINGS,
     ),
 }

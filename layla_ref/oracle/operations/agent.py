@@ -168,6 +168,10 @@ def _sample_step(sampler: Sampler) -> Values:
     team = restore_team(counts, settings, [seat], [state])
     for joint, earned in zip(joints[:-1, None], payoffs[:-1, None], strict=True):
         team.step(Observation(joint, earned), sampler.draws((1, team.draws_per_round)))
+    if sampler.lengths.keys() & {"bits", "others"}:
+        joints[-1] = strategy.miss_by_a_player(
+            team.control.state.expected[0], counts, seat, sampler
+        )
     is_first = len(joints) == 1 and sampler.chance(0.5)
     return {
         **start,

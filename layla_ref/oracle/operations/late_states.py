@@ -56,6 +56,7 @@ def build_late_state(first: State, settings: Settings, sampler: Sampler, sizes: 
         )
         links.append(Link(link.peer, beliefs))
     populations = _fill_in_order(strategy.POPULATIONS.sample(sampler, sizes))
+    populations = strategy.repair_consequents(populations, sizes.counts, sizes.lengths["seat"])
     return State(control, estimate, populations, links)
 
 

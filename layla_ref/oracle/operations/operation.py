@@ -68,7 +68,8 @@ class Operation:
         since: The first version of the specification that has it.
         axes: The least and the greatest length of an axis in generated cases, where that is not as
             elsewhere or no array shows the axis.
-        repair: Makes independently sampled inputs into ones that could occur together.
+        repair: Makes independently sampled inputs into ones that could occur together, or that
+            show more.
         generate: Makes the inputs, where sampling each field on its own would not do.
     """
 
@@ -87,16 +88,16 @@ class Operation:
         dialect: Dialect | None = None,
         since: Version = 1,
         axes: Mapping[str, tuple[int, int]] = _NONE,
-        repair: Callable[[Values], Values] | None = None,
+        repair: Callable[[Values, Sampler], Values] | None = None,
         generate: Callable[[Sampler], Values] | None = None,
     ) -> None:
         self.name, self.summary, self.clauses, self.blame = name, summary, clauses, blame
-        self.input: Object[Values] = Object(takes.forms, dict, repair=repair)
+        self.input: Object[Values] = Object(takes.forms, dict)
         self.output: Object[Values] = Object(gives.forms, dict)
         self.boundaries, self.exact_on_grid = boundaries, exact_on_grid
         self.dialect, self.since, self.axes = dialect, since, axes
         self._reference: Callable[..., Any] = reference
-        self._generate = generate
+        self._generate, self._repair = generate, repair
 
     def read_input(self, given: object) -> tuple[Values, Sizes]:
         """The input's values, and the sizes that its output must have."""
@@ -143,6 +144,7 @@ class Operation:
             if least > AXES[axis][0]:
                 sizes.fix(axis, sampler.length(axis, least, AXES[axis][1]))
         inputs = self._generate(sampler) if self._generate else self.input.sample(sampler, sizes)
+        inputs = self._repair(inputs, sampler) if self._repair else inputs
         return self.input.dump(inputs, sampler.version)
 
     def clause_of(self, path: str, inputs: Values) -> str:

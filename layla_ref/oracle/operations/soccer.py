@@ -209,7 +209,7 @@ UPDATE = Operation(
     blame={"": _branch_clause},
     boundaries={"": _shift_changes, **{f"beliefs.s{n}.p": scale_if_tiny for n in (1, 2, 3)}},
     axes={"own": (2, 1024)},
-    repair=lambda inputs: _equate_s3(inputs, "beliefs"),
+    repair=lambda inputs, _: _equate_s3(inputs, "beliefs"),
 )
 PREDICT = Operation(
     name="soccer.predict",
@@ -223,7 +223,7 @@ PREDICT = Operation(
     reference=_predict,
     blame={"": lambda settings, **_: "PRED-1" if settings.dialect == "paper" else "PRED-2"},
     boundaries={"above.s1.values": scale_if_tiny},
-    repair=lambda inputs: _equate_s3(inputs, "above"),
+    repair=lambda inputs, _: _equate_s3(inputs, "above"),
 )
 TERMS = Operation(
     name="decide.terms",

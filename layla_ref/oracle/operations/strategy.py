@@ -1,6 +1,6 @@
 """Operations of the Strategy Engine."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from layla_ref.oracle.forms.common import (
 from layla_ref.oracle.forms.containers import Object, Word
 from layla_ref.oracle.forms.form import Sizes
 from layla_ref.oracle.forms.sampler import Sampler, Shape
-from layla_ref.oracle.operations.operation import PLACE, Operation, field
+from layla_ref.oracle.operations.operation import PLACE, Operation, Values, field
 from layla_ref.oracle.operations.perturbations import scale_share, shift_ties
 from layla_ref.oracle.operations.teams import blank_seats, member, stack
 from layla_ref.oracle.operations.utility import REPLY_PAYOFFS
@@ -32,6 +32,7 @@ from layla_ref.strategy import evolution, nearest, rules, values
 from layla_ref.strategy.engine import StrategyEngine
 from layla_ref.strategy.evolution import BreedingDraws
 from layla_ref.strategy.rules import WILDCARD, Population
+from layla_ref.utility.encoding import Encoding
 
 
 def _genes(sampler: Sampler, shape: Shape, sizes: Sizes) -> Ints:
@@ -127,6 +128,43 @@ def _predict(action_counts: ActionCounts, seat: int, populations: Population, jo
     return member(_engine(action_counts, seat, populations).predict(joint[None]))
 
 
+def _miss_by_a_bit(inputs: Values, sampler: Sampler) -> Values:
+    """In a long code, an outcome that is the forecast but for one bit, which may be in any word."""
+    if "others" not in sampler.lengths:
+        return inputs
+    _, forecast = _forecast(inputs["population"], inputs["situation"])
+    return inputs | {
+        "outcome": forecast ^ (np.arange(len(forecast)) == sampler.index(len(forecast)))
+    }
+
+
+def miss_by_a_player(
+    expected: Ints, action_counts: ActionCounts, seat: int, sampler: Sampler
+) -> Ints:
+    """A joint action that is as expected but for one opponent."""
+    opponent = np.delete(np.arange(len(expected)), seat)[sampler.index(len(expected) - 1)]
+    return np.asarray((expected + (np.arange(len(expected)) == opponent)) % action_counts)
+
+
+def repair_consequents(
+    populations: Population, action_counts: ActionCounts, seat: int
+) -> Population:
+    """Rules that forecast only actions that the opponents have."""
+    code = Encoding(action_counts[:seat] + action_counts[seat + 1 :])
+    conditions, consequents = np.split(populations.genes, 2, axis=-1)
+    genes = np.concat([conditions, code.encode(code.decode(consequents))], axis=-1)
+    return replace(populations, genes=genes)
+
+
+def _nearly_foresee(inputs: Values, sampler: Sampler) -> Values:
+    if not sampler.lengths.keys() & {"others", "players"}:
+        return inputs
+    place = inputs["action_counts"], inputs["seat"]
+    populations = repair_consequents(inputs["populations"], *place)
+    joint = miss_by_a_player(_predict(*place, populations, inputs["before"]), *place, sampler)
+    return inputs | {"populations": populations, "joint": joint}
+
+
 def _reply(action_values: Vector[Own], draw: Floats, reply: str) -> Ints:
     choose = values.best_reply if reply == "best" else values.proportional_reply
     return choose(action_values, draw)
@@ -149,6 +187,7 @@ LEARN = Operation(
     .add("mutation_rate", SHARE),
     gives=field("populations", POPULATIONS),
     reference=_learn,
+    repair=_nearly_foresee,
     boundaries=_BREEDING_BOUNDARIES,
 )
 PREDICT = Operation(
@@ -175,7 +214,7 @@ IN_RANGE = Operation(
     gives=field("values", VALUES),
     reference=values.values_in_range,
     since=2,
-    repair=lambda inputs: inputs | {"lowest": np.minimum(inputs["lowest"], inputs["highest"])},
+    repair=lambda inputs, _: inputs | {"lowest": np.minimum(inputs["lowest"], inputs["highest"])},
 )
 
 OPERATIONS = (
@@ -264,6 +303,7 @@ OPERATIONS = (
         .add("mutation_rate", SHARE),
         gives=field("population", _POPULATION),
         reference=_transition,
+        repair=_miss_by_a_bit,
         boundaries=_BREEDING_BOUNDARIES,
     ),
     LEARN,

@@ -71,7 +71,7 @@ def repair_estimate(
     return engine.Estimate(replace(estimate.network, weights=weights), stored)
 
 
-def _repair_inputs(inputs: Values) -> Values:
+def _repair_inputs(inputs: Values, sampler: Sampler) -> Values:
     settings = inputs.get("payoff_scale", "zero"), inputs.get("learning_rate", 1)
     return inputs | {
         "estimate": repair_estimate(inputs["estimate"], inputs["action_counts"], *settings)
@@ -294,7 +294,9 @@ OPERATIONS = (
         reference=exploration.exploration_needs_fulfilled,
         boundaries={"threshold": scale_share},
         exact_on_grid=True,
-        repair=lambda x: x | {"min_exploration": min(x["min_exploration"], x["max_exploration"])},
+        repair=lambda x, _: (
+            x | {"min_exploration": min(x["min_exploration"], x["max_exploration"])}
+        ),
     ),
     REPLIES,
     TABLE,
