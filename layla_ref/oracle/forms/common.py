@@ -149,6 +149,12 @@ def fix_layout(layout: str, sizes: Sizes) -> None:
         lengths.update(inputs=lengths["others"] + places + 1, outputs=lengths["own"])
 
 
+def _joint_action(sampler: Sampler, shape: Shape, sizes: Sizes) -> Ints:
+    """Most of a great crowd act alike, so that a sum over them is more than a byte can hold."""
+    is_crowd = sampler.lengths.keys() == {"players"} and shape[0] > 200
+    return sampler.index(np.array(sizes.counts), shape) * (sampler.uniform(shape) >= 0.9 * is_crowd)
+
+
 def _another_seat(sampler: Sampler, shape: Shape, sizes: Sizes) -> int:
     peer = int(sampler.index(len(sizes.counts) - 1))
     return peer + (peer >= sizes.lengths["seat"])
@@ -165,4 +171,4 @@ SEAT = integer(
     below="players", random=lambda _, __, sizes: sizes.lengths["seat"], fixes=fix_seat
 ).to(int)
 PEER = integer(below="players", random=_another_seat, fixes=_fix_peer).to(int)
-JOINT = integer("players", below="counts")
+JOINT = integer("players", below="counts", random=_joint_action)

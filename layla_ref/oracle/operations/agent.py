@@ -10,6 +10,7 @@ from layla_ref.arrays import Floats, Ints
 from layla_ref.batch.team import Observation, Seats
 from layla_ref.draws import Purpose
 from layla_ref.oracle.forms.common import (
+    JOINT,
     PEER,
     ActionCounts,
     draw,
@@ -153,7 +154,7 @@ def _sample_step(sampler: Sampler) -> Values:
         if settings.dialect == "paper" and not sampler.count and sampler.chance(0.2):
             settings = replace(settings, min_exploration=2 * rounds, max_exploration=2 * rounds)
         state = build_late_state(state, settings, replace(sampler, count=rounds - 1), sizes)
-        now = sampler.index(np.array(counts), (len(counts),))
+        now = JOINT.sample(sampler, sizes)
         now = np.where(np.array(counts) > 256, 256, now)  # An action that no byte can hold.
         joints = np.array(
             [(now + 1 + sampler.below(np.array(counts) - 1, now.shape)) % counts, now]
