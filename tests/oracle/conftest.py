@@ -8,7 +8,8 @@ from layla_ref.oracle.checks import cases, runs
 @pytest.fixture
 def modest_sizes(monkeypatch):
     """The transcription is plain Python, and would take many minutes over the real sizes."""
-    monkeypatch.setattr(cases, "SMALL_CASES", 8)
+    monkeypatch.setattr(cases, "SMALL_CASES", 4)
+    monkeypatch.setattr(cases, "_CHOICE_REPEATS", 2)
     monkeypatch.setattr(cases, "LENGTHS", (9,))
     monkeypatch.setattr(cases, "COUNTS", (2**31 - 1,))
     monkeypatch.setattr(cases, "REAL_SIZES", {})

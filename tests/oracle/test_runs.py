@@ -41,6 +41,16 @@ def test_one_wrong_action_in_the_last_round_is_found():
     assert (failure.round, failure.agent, failure.field) == (100, 1, "action")
 
 
+def test_a_fault_that_hides_when_it_is_narrowed_down_is_noted():
+    def play(**given):
+        output = PLAY(**given)
+        if given["checkpoints"][0] == 1:
+            output["states"][-1][0]["strategy"]["trials"][0, 0] += 1
+        return output
+
+    assert "no single step of it was wrong" in check(playing(play), RUNS).notes[0]
+
+
 def test_first_states_are_judged_too():
     def play(network_draws, **given):
         return PLAY(network_draws=network_draws[::-1], **given)

@@ -1,10 +1,13 @@
 """Generated cases reach the sizes at which optimised code goes wrong, and could all occur."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from layla_ref.oracle import Options, as_text, check
-from layla_ref.oracle.checks import cases
+from layla_ref.oracle.checks import cases, runs
+from layla_ref.oracle.checks.scenarios import WHOLE_RUNS
 from layla_ref.oracle.forms.sampler import Sampler
 from layla_ref.oracle.operations import REPEATABLE, STEP
 from tests.oracle import invariants, ports
@@ -79,8 +82,9 @@ def test_a_port_that_keeps_s1_and_s3_as_one_array_passes():
 def test_faults_of_optimised_code_are_caught_at_their_clauses(
     operation, mistake, modest_sizes, monkeypatch
 ):
-    monkeypatch.setattr(cases, "LENGTHS", (9,) if operation == STEP.name else (9, 65, 255))
+    monkeypatch.setattr(cases, "LENGTHS", (17,) if operation == STEP.name else (9, 65, 255))
     monkeypatch.setattr(cases, "COUNTS", (2**16 - 1, 5 * 2**31))
+    monkeypatch.setattr(runs, "WHOLE_RUNS", {"one": replace(WHOLE_RUNS["slides-table"], rounds=200)})
     report = check(mistake.port(), Options(only=[operation], levels=[2, 5], fail_fast=True))
     assert report.first_failure.clause == mistake.clause
     assert "small case" not in report.first_failure.case

@@ -1,12 +1,15 @@
 """A port of version 1 meets nothing of version 2, and what release 1.0 stored still opens."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from layla_ref.errors import InputError
 from layla_ref.oracle import REFERENCE, Options, Port, Report, as_text, check, replay, vectors
+from layla_ref.oracle.checks import lockstep, runs, statistics
 from layla_ref.oracle.operations import OPERATIONS
 from layla_ref.oracle.protocol.messages import plain
 from layla_ref.oracle.versions import ADDED_SETTINGS
@@ -40,14 +43,23 @@ def test_a_port_of_version_1_is_sent_only_what_release_1_sent(monkeypatch):
                 assert given["settings"].keys() == VERSION_1.keys() - ADDED_SETTINGS
         return answer(port, request)
 
+    short = {name: replace(each, rounds=2) for name, each in lockstep.LOCKSTEP.items()}
+    monkeypatch.setattr(lockstep, "LOCKSTEP", short)
     answer = Port.exchange
     monkeypatch.setattr(Port, "exchange", exchange)
     port = Port(
         {name: REFERENCE.operations[name] for name in OPERATIONS if name != "simulation.play"}
     )
-    report = check(port, Options(levels=[1, 2, 4]))
+    report = check(port, Options(levels=[1, 2, 3]))
     assert (report.passed, report.spec_version) == (True, 1)
-    assert asked == FIELDS_OF_RELEASE_1.keys()
+    assert asked == FIELDS_OF_RELEASE_1.keys() - {"simulation.run"}
+
+
+def test_nor_are_its_runs_given_a_newer_setting():
+    sent = [each.settings_for(1) for each in runs.WHOLE_RUNS.values()]
+    sent += [statistics.request(x, np.arange(1))["settings"] for x in statistics.SOCIETIES]
+    assert all(each.keys() == VERSION_1.keys() - ADDED_SETTINGS for each in sent)
+    assert all(each["gain_reading"] != "relative" for each in sent)
 
 
 @pytest.mark.clause("PROTO-3")

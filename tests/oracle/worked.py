@@ -492,7 +492,8 @@ case(
 _TINY_RISK = {
     "lowest": [0, 0],
     "highest": [2**-40, 1],
-    **dict.fromkeys(("mingain", "maxgain"), [[0, 2**-40], [0, 1]]),
+    "mingain": [[0, 2**-40], [0, 1]],
+    "maxgain": [[0, 2**-40], [0, 1]],
 }
 for _scale, _gain in (("received", 0), ("zero", 1)):
     case(

@@ -2,20 +2,25 @@
 
 import argparse
 import os
+import shlex
 import site
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from timeit import repeat
 
 import numpy as np
 
-from layla_ref.oracle import Options, check
+from layla_ref.oracle import REFERENCE, Options, check
 from layla_ref.oracle.checks import statistics
-from layla_ref.oracle.operations import OPERATIONS
+from layla_ref.oracle.forms.sampler import Sampler
+from layla_ref.oracle.operations import OPERATIONS, STEP
+from layla_ref.oracle.protocol.messages import encode
 from tests.oracle import ports
-from tests.oracle.mistakes import MISTAKES
+from tests.oracle.test_compact import as_patches
 
 POOL = 1280
 FAULTS = {
@@ -28,41 +33,49 @@ FAULTS = {
 }
 
 
-def false_alarms(names, seeds):
-    """Right ports at levels 1 to 3. Level 4 is measured by `power`."""
-    for name in names or ports.RIGHT:
-        port, failed, shares = ports.RIGHT[name](), [], []
-        for seed in range(seeds):
-            report = check(port, Options(seed=seed, levels=(2, 3) if seed else (1, 2, 3)))
-            shares.append(report.ambiguous_share)
-            failed += [] if report.passed else [seed]
-            print(
-                f"{name}: {seed + 1} seeds, false alarms at {failed}, "
-                f"ambiguous {np.mean(shares):.3%} on average and {max(shares):.3%} at most",
-                flush=True,
-            )
+def false_alarms(command, seeds):
+    """The default check of a right port's command, at so many seeds."""
+    failed, shares = [], []
+    for seed in range(seeds):
+        report = check(command, Options(seed=seed))
+        shares.append(report.ambiguous_share)
+        failed += [] if report.passed else [seed]
+        print(
+            f"{seed + 1} seeds, false alarms at {failed}, "
+            f"ambiguous {np.mean(shares):.3%} on average and {max(shares):.3%} at most",
+            flush=True,
+        )
 
 
-def without_vectors(names, seeds):
-    """The wrong ports at levels 2 and 3 alone, on the operations that exercise their clauses."""
-    missed = 0
-    for mistake in MISTAKES:
-        only = [name for name, each in OPERATIONS.items() if mistake.clause in each.clauses]
-        options = Options(levels=(2, 3), only=[*only, "agent.step"], fail_fast=True)
-        failure = check(mistake.port(), options).first_failure
-        if not failure or failure.clause != mistake.clause:
-            missed += 1
-            print(mistake.clause, mistake.name, "->", failure and failure.clause, flush=True)
-    print(f"{len(MISTAKES) - missed} of {len(MISTAKES)} are caught at the right clause")
+def arrays(command, seeds):
+    """The size and the time of large arrays as nested lists, packed, and as patches."""
+    lengths = {"rows": 16, "columns": 16, "ranks": 256}
+    add = OPERATIONS["pom.add"].sample(Sampler(np.random.default_rng(0), lengths=lengths))
+    for compact in (False, True):
+        request = encode({"op": "pom.add", "compact": compact, "input": add}, compact)
+        seconds = min(
+            repeat(partial(REFERENCE.exchange, request), timer=time.process_time, number=1)
+        )
+        print(f"pom.add, {compact=}: {len(request) / 1e6:.2f} MB, {seconds * 1e3:.1f} ms")
+    lengths = {"players": 50, "own": 32, "peer": 32, "ranks": 1024, "memory": 2048, "links": 2}
+    given = STEP.sample(Sampler(np.random.default_rng(0), lengths=lengths))
+    output = STEP.answer(**given)
+    patched = output | {"state": as_patches(output["state"], given["state"])}
+    for name, line in (
+        ("lists", encode(output)),
+        ("packed", encode(output, True)),
+        ("patches", encode(patched, True)),
+    ):
+        print(f"the output of agent.step as {name}: {len(line) / 1e6:.2f} MB")
 
 
-def power(names, seeds):
+def power(command, seeds):
     """How often level 4 fails a port, with each trial's runs drawn from large pools."""
     source = np.random.default_rng(0)
 
     def pools(play, first_seed, count=POOL, **changes):
         requests = [
-            statistics.request(dialect, first_seed + np.arange(count))
+            statistics.request(dialect, first_seed + np.arange(count), 2)
             for dialect in statistics.SOCIETIES
         ]
         for request in requests:
@@ -94,7 +107,7 @@ def power(names, seeds):
         print(f"{name}: {alarms(ours, wrong, seeds)} of {seeds}", flush=True)
 
 
-def wheel(names, seeds):
+def wheel(command, seeds):
     """The default check of `layla oracle serve`, from a wheel outside the checkout."""
     root = Path(__file__).parents[2]
     with tempfile.TemporaryDirectory() as home:
@@ -118,12 +131,12 @@ def wheel(names, seeds):
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (false_alarms, without_vectors, power, wheel)}
+    tasks = {task.__name__: task for task in (false_alarms, arrays, power, wheel)}
     parser = argparse.ArgumentParser(
         epilog=" ".join(f"{name}: {task.__doc__}" for name, task in tasks.items())
     )
     parser.add_argument("task", choices=tasks)
-    parser.add_argument("--port", action="append", choices=ports.RIGHT, help="for false_alarms")
+    parser.add_argument("--port", type=shlex.split, help="the command, for false_alarms")
     parser.add_argument("--seeds", type=int, default=100)
     given = parser.parse_args()
     tasks[given.task](given.port, given.seeds)

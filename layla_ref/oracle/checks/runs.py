@@ -27,6 +27,7 @@ from layla_ref.oracle.operations.operation import Operation, Values
 from layla_ref.oracle.operations.runs import game_of, seats_by_actions
 from layla_ref.oracle.operations.state import STATE, State, restore_team, state_of
 from layla_ref.oracle.protocol.client import RefusalError
+from layla_ref.oracle.tolerances import FLOAT64
 
 _FIRST_STRETCHES, _LATER_STRETCHES = 8, 4
 _MOST_REQUESTS, _MOST_STEPS = 10, 4
@@ -81,7 +82,7 @@ def _split(start: int, end: int, parts: int, *more: int) -> list[int]:
 
 def check_run(session: Session, checker: Checker, whole: Json, case: str) -> bool:
     """Ask for a run, and narrow its differences to single steps. Say whether the check goes on."""
-    given, suspects = whole, []
+    given, suspects, worst = whole, [], 0.0
     for request in range(_MOST_REQUESTS):
         try:
             run = _Run(session, given)
@@ -93,6 +94,7 @@ def check_run(session: Session, checker: Checker, whole: Json, case: str) -> boo
             failure = Failure(clause="PROTO-7", message=f"the run cannot be judged: {error}")
         if failure:
             return checker.record([add_context(failure, PLAY, given, case)])
+        worst = max([worst, *(each.excess for each in found)])
         suspects += [each for each in found if each.end - each.start > 1]
         if not suspects:
             break
@@ -102,6 +104,11 @@ def check_run(session: Session, checker: Checker, whole: Json, case: str) -> boo
         wrong = [x.wrong_round - back for x in sorted(alike)[-_MOST_STEPS:] for back in (0, 1)]
         checkpoints = _split(start, end, _LATER_STRETCHES, *wrong)
         given = whole | {"checkpoints": checkpoints, "draws": whole["draws"][:end]}
+    if worst >= _WRONG_ACTION and session.profile is FLOAT64:
+        session.notes.append(
+            f"The run {case} strayed far from the reference, but no single step of it was wrong. "
+            "Does writing a state at a checkpoint clear a cache (PROTO-7)?"
+        )
     return checker.record([])
 
 
@@ -112,11 +119,8 @@ class _Run:
         self.inputs, sizes = PLAY.read_input(given)
         outputs = PLAY.read_output(session.client.ask(PLAY.name, given), sizes)
         game = game_of(self.inputs["table"], self.inputs["game"])
-        self.profile, self.version, self.counts = (
-            session.profile,
-            session.version,
-            game.action_counts,
-        )
+        self.profile, self.version = session.profile, session.version
+        self.counts = game.action_counts
         self.joint: Ints = outputs["joint"]
         self.payoffs: Floats = round_to(self.profile, game.payoffs(self.joint))
         checkpoints = self.inputs["checkpoints"].tolist()
@@ -195,9 +199,8 @@ class _Run:
         generator = np.random.default_rng(0)
 
         def random_answer(operation: Operation, given: Values) -> Values:
-            return Question(operation, given, operation.output.fields, self.profile).random_answer(
-                generator
-            )
+            question = Question(operation, given, operation.output.fields, self.profile)
+            return question.random_answer(generator)
 
         for failure in step_failures(Judge(wide, self.version), inputs, outputs, Operation.compute):
             trials = (

@@ -156,12 +156,8 @@ def step_failures(
 
     With ``stand_in`` the step needs no trace, as that function gives each intermediate value.
     """
-    old, new, seen, settings = (
-        inputs["state"],
-        outputs["state"],
-        inputs["observation"],
-        inputs["settings"],
-    )
+    old, new = inputs["state"], outputs["state"]
+    seen, settings = inputs["observation"], inputs["settings"]
     explore, *_, breeding = control.name_draws(inputs["draws"])
     known = {**vars(settings), **inputs, **outputs, "old": old, "always": True, "never": False}
     known |= {"explore": explore, "own": inputs["action_counts"][inputs["seat"]]}

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, Field, JsonValue
 
 from layla_ref.oracle.tolerances import ProfileName
 from layla_ref.oracle.versions import Version
@@ -33,8 +33,8 @@ class Failure(BaseModel):
     tolerance: float | None = None
     margin: float | None = None
     """By how much a real is outside its tolerance, or how far a decision was from its boundary."""
-    input: dict[str, JsonValue] | None = None
-    """The one-step case."""
+    input: dict[str, JsonValue] | None = Field(default=None, repr=False)
+    """The case, in full."""
     saved: str | None = None
     """The file that holds it."""
 
@@ -55,7 +55,7 @@ class Check(BaseModel):
 
 
 class Report(BaseModel):
-    """The verdict on a port (:clause:`ORACLE-7`)."""
+    """The verdict on a port (:clause:`ORACLE-7`). ``as_text(report)`` gives it as text."""
 
     version: Literal[1, 2] = 2
     spec_version: Version = 1
