@@ -84,7 +84,9 @@ def test_faults_of_optimised_code_are_caught_at_their_clauses(
 ):
     monkeypatch.setattr(cases, "LENGTHS", (17,) if operation == STEP.name else (9, 65, 255))
     monkeypatch.setattr(cases, "COUNTS", (2**16 - 1, 5 * 2**31))
-    monkeypatch.setattr(runs, "WHOLE_RUNS", {"one": replace(WHOLE_RUNS["slides-table"], rounds=200)})
+    monkeypatch.setattr(
+        runs, "WHOLE_RUNS", {"one": replace(WHOLE_RUNS["paper-sensitive"], rounds=100)}
+    )
     report = check(mistake.port(), Options(only=[operation], levels=[2, 5], fail_fast=True))
     assert report.first_failure.clause == mistake.clause
     assert "small case" not in report.first_failure.case
