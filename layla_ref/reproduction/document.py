@@ -11,7 +11,7 @@ from layla_ref.experiments.results.statistics import Estimate
 from layla_ref.reproduction.verdicts import Finding, Verdict
 
 FORMAT = "layla-reproduction"
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,10 @@
 import numpy as np
 
 from layla_ref.arrays import Ints
+from layla_ref.choice import TIE
 from layla_ref.games.lines import cooperation_score, reference_lines
 from layla_ref.games.load import LoadGame, greed_is_dominant
+from layla_ref.games.normal_form import payoff_table
 
 SIZES = {f"{n}x{r}": LoadGame(n, r) for n, r in [(2, 2), (5, 4), (10, 5), (50, 5)]}
 """The games of the two sources."""
@@ -24,9 +26,10 @@ def poorest_when_fair(game: LoadGame) -> float:
     return _score(game, game.payoffs(_one_each(game)).min())
 
 
-def room_above_fair(game: LoadGame) -> float:
-    """How far the best mean score is above the fair line."""
-    return _score(game, reference_lines(game).optimum or 0) - 1
+def count_dominating(game: LoadGame) -> float:
+    """How many joint actions pay somebody more than fair play does, and nobody less."""
+    gains = payoff_table(game) - game.payoffs(_one_each(game))
+    return float(((gains >= -TIE).all(axis=-1) & (gains > TIE).any(axis=-1)).sum())
 
 
 def midway(game: LoadGame) -> float:

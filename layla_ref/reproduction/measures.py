@@ -1,17 +1,14 @@
-"""What is read off a run. Each figure is one number for each seed, over the last third."""
+"""What is read off a run. Each figure is one number for each seed, by default of the last third."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
 from layla_ref.agent import Layer
-from layla_ref.arrays import Floats
-from layla_ref.choice import TIE
+from layla_ref.arrays import Floats, ratio
 from layla_ref.experiments.results.results import Results
-from layla_ref.games.equilibria import pure_equilibria
-from layla_ref.games.normal_form import payoff_table
-from layla_ref.games.security import maximin, security_level
 from layla_ref.reproduction.evidence import Evidence
 
 Reading: TypeAlias = Callable[[Results], Floats]
@@ -19,10 +16,10 @@ Measure: TypeAlias = Callable[[Evidence], Floats | float]
 """Gives a number for each seed, or one exact number."""
 
 
-def scaled(results: Results, payoffs: Floats) -> Floats:
-    """Payoffs of a load game as cooperation scores."""
+def as_scores(results: Results, payoffs: Floats) -> Floats:
+    """Payoffs as cooperation scores."""
     scores = results.scores(payoffs)
-    assert scores is not None, "only load games are scored"
+    assert scores is not None, "only games with room for cooperation are scored"
     return scores
 
 
@@ -33,77 +30,53 @@ def payoff(results: Results) -> Floats:
 
 def score(results: Results) -> Floats:
     """The society's cooperation score."""
-    return scaled(results, payoff(results))
+    return as_scores(results, payoff(results))
 
 
-def random_payoff(results: Results) -> Floats:
-    """The expected payoff of uniform play, which is the same for every seed."""
-    return np.full(len(results.seeds), results.lines.random)
+def whole_score(results: Results) -> Floats:
+    """The same over the whole run."""
+    return as_scores(results, results.whole_payoffs.mean(axis=-1))
 
 
 def random_score(results: Results) -> Floats:
-    """Its score."""
-    return scaled(results, random_payoff(results))
-
-
-def best_score(results: Results) -> Floats:
-    """The score of the optimum."""
-    return scaled(results, np.full(len(results.seeds), results.lines.optimum))
+    """The expected score of uniform play, which is the same for every seed."""
+    return as_scores(results, np.full(len(results.seeds), results.lines.random))
 
 
 def lead(results: Results) -> Floats:
-    """How far the society's score is above random play's."""
-    return score(results) - random_score(results)
+    """How far the score is above that of random play, or above 0 if that is higher."""
+    return score(results) - np.maximum(random_score(results), 0)
 
 
-def worst_off(results: Results) -> Floats:
+def poorest(results: Results) -> Floats:
     """The score of the poorest agent."""
-    return scaled(results, results.final_payoffs.min(axis=-1))
+    return as_scores(results, results.final_payoffs.min(axis=-1))
+
+
+def poorest_lead(results: Results) -> Floats:
+    """How far that is above what random play can expect."""
+    return poorest(results) - random_score(results)
 
 
 def below_greedy(results: Results) -> Floats:
-    """The share of agents that earn less than in greedy play."""
-    return np.asarray((scaled(results, results.final_payoffs) < -TIE).mean(axis=-1))
+    """The share of agents that earn less than they would without cooperation."""
+    assert results.below_greedy is not None, "every game here has a pure equilibrium"
+    return np.asarray(results.below_greedy.mean(axis=-1))
 
 
-def gap(results: Results) -> Floats:
-    """The score of the richest agent, less that of the poorest."""
-    return np.asarray(np.ptp(scaled(results, results.final_payoffs), axis=-1))
+def conformers(results: Results) -> Floats:
+    """The score of all seats but the last, which holds the deviant."""
+    return as_scores(results, results.final_payoffs[:, :-1].mean(axis=-1))
 
 
-def first_kind(results: Results) -> Floats:
-    """The score of the agents of the first table: in a mixed society, those who conform."""
-    return scaled(results, _group_payoff(results, 0))
-
-
-def last_payoff(results: Results) -> Floats:
-    """The payoff of the agents of the last table: in a mixed society, those who deviate."""
-    return _group_payoff(results, -1)
-
-
-def last_kind(results: Results) -> Floats:
-    """Their score."""
-    return scaled(results, last_payoff(results))
-
-
-def _group_payoff(results: Results, place: int) -> Floats:
-    _, seats = results.experiment.groups[place]
-    return np.asarray(results.final_payoffs[:, seats].mean(axis=-1))
+def deviant(results: Results) -> Floats:
+    """The score of the last seat."""
+    return as_scores(results, results.final_payoffs[:, -1])
 
 
 def score_curve(results: Results) -> Floats:
     """The society's score in each window, ``(runs, windows)``."""
-    return scaled(results, results.payoffs.mean(axis=-1))
-
-
-def _last_third(results: Results) -> slice:
-    return slice(2 * results.experiment.history // 3, None)
-
-
-def drift(results: Results) -> Floats:
-    """The score in the second half of the last third, less that in its first half."""
-    earlier, later = np.array_split(score_curve(results)[:, _last_third(results)], 2, axis=-1)
-    return np.asarray(later.mean(axis=-1) - earlier.mean(axis=-1))
+    return as_scores(results, results.payoffs.mean(axis=-1))
 
 
 def rise(results: Results) -> Floats:
@@ -112,15 +85,27 @@ def rise(results: Results) -> Floats:
     return np.asarray(last.mean(axis=-1) - middle.mean(axis=-1))
 
 
-def social_share(results: Results) -> Floats:
-    """The social layer's share of the decisions."""
-    counts = results.record.decisions[:, _last_third(results)].sum(axis=(1, 2))
-    return np.asarray(counts[:, Layer.SOCIAL] / counts.sum(axis=-1))
+def _last_third(results: Results) -> slice:
+    return slice(2 * results.experiment.history // 3, None)
+
+
+def feasible_size(results: Results) -> Floats:
+    """The mean size of the feasible set over the social decisions, or 0 if there were none."""
+    record, late = results.record, _last_third(results)
+    decisions = record.decisions[:, late, :, Layer.SOCIAL].sum(axis=(1, 2), dtype=np.float64)
+    return ratio(record.feasible[:, late].sum(axis=(1, 2)), decisions, decisions > 0, otherwise=0)
 
 
 def utility_error(results: Results) -> Floats:
     """The utility model's running error, as a share of the payoff range."""
     return np.asarray(results.record.utility_error[:, _last_third(results)].mean(axis=(1, 2)))
+
+
+def explored_error(results: Results) -> Floats:
+    """That error as last recorded while each agent was still exploring."""
+    ended = np.searchsorted(results.window_ends, results.record.exploring, side="right")
+    last = np.maximum(ended - 1, 0)[:, None]
+    return np.asarray(np.take_along_axis(results.record.utility_error, last, 1).mean(axis=(1, 2)))
 
 
 def strategy_error(results: Results) -> Floats:
@@ -134,41 +119,16 @@ def of(study: str, name: str, reading: Reading = score) -> Measure:
 
 
 def less(first: Measure, second: Measure) -> Measure:
-    """The difference between two measures, seed by seed."""
-    return lambda evidence: first(evidence) - second(evidence)
-
-
-def exact(value: float) -> Measure:
-    """A number that needs no play."""
-    return lambda evidence: value
-
-
-def advance(study: str, name: str, reading: Reading = payoff) -> Measure:
-    """The share of the way from the worst pure equilibrium's mean payoff to the best mean."""
+    """The difference between two measures, over the seeds that both have."""
 
     def measure(evidence: Evidence) -> Floats:
-        earned, table = reading(evidence.results(study, name)), _table(evidence, study, name)
-        means = table.mean(axis=-1)
-        worst = means[pure_equilibria(table)].min()
-        return np.asarray((earned - worst) / (means.max() - worst))
+        ours, theirs = np.atleast_1d(first(evidence), second(evidence))
+        return np.asarray(ours[: len(theirs)] - theirs[: len(ours)])
 
     return measure
 
 
-def shortfall(study: str, name: str) -> Measure:
-    """The share of its payoff range by which the first table's worst agent is below security."""
-
-    def measure(evidence: Evidence) -> Floats:
-        results, table = evidence.results(study, name), _table(evidence, study, name)
-        shares = []
-        for seat in results.experiment.groups[0][1]:
-            own = np.moveaxis(table[..., seat], seat, 0).reshape(table.shape[seat], -1)
-            missing = security_level(maximin(own), own) - results.final_payoffs[:, seat]
-            shares.append(missing / np.ptp(own))
-        return np.asarray(np.max(shares, axis=0))
-
-    return measure
-
-
-def _table(evidence: Evidence, study: str, name: str) -> Floats:
-    return payoff_table(evidence.points[study, name].experiment.game)
+def exact(compute: Callable[..., float], *arguments: object) -> Measure:
+    """A number that needs no play. It is worked out once, when it is first asked for."""
+    once = cache(lambda: compute(*arguments))
+    return lambda evidence: once()

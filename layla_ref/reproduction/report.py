@@ -1,7 +1,7 @@
-"""Plays the studies or the search, and writes the report."""
+"""Plays the studies, and writes the report."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Unpack
 
@@ -12,18 +12,16 @@ from layla_ref.formats.atomic import replacing
 from layla_ref.formats.text import columns
 from layla_ref.plots import save
 from layla_ref.reproduction.document import Judgement, Picture, Report, Table, as_data
-from layla_ref.reproduction.evidence import Evidence, placed, play
+from layla_ref.reproduction.evidence import Evidence, play, points_of
 from layla_ref.reproduction.page import page
-from layla_ref.reproduction.search import search_report
-from layla_ref.reproduction.sections import reproduction
-from layla_ref.reproduction.studies import SEARCH, STUDIES
+from layla_ref.reproduction.sections import build_report
+from layla_ref.reproduction.studies import STUDIES
 
 
 def reproduce(
     out: Path,
     *,
     quick: bool = False,
-    search: bool = False,
     only: Collection[str] = (),
     announce: Callable[[str], None] = lambda text: None,
     **options: Unpack[Options],
@@ -32,19 +30,14 @@ def reproduce(
 
     Gives the report and its page. The JSON document has the same name, with the suffix ``.json``.
     """
-    studies = SEARCH if search else STUDIES
-    names = [study.name for study in studies]
+    names = [study.name for study in STUDIES]
     chosen = [match_name(name, names, "study") for name in only] or names
-    points = [
-        placed(study.name, name, experiment, out)
-        for study in studies
-        for name, experiment in study.points(quick).items()
-    ]
-    play([point for point in points if point.study in chosen], announce, **options)
+    points = [point for study in STUDIES for point in points_of(study, quick, out)]
+    play([point for point in points if point.study.name in chosen], announce, **options)
     evidence = Evidence(points)
-    report = search_report(evidence) if search else reproduction(evidence, quick)
+    report = build_report(evidence, quick)
     # A quick report has its own name, so that it never takes the place of a full one.
-    file = out / f"{'search' if search else 'report'}{'-quick' * quick}.html"
+    file = out / ("report-quick.html" if quick else "report.html")
     write(report, evidence, file)
     return report, file
 
@@ -65,7 +58,7 @@ def write(report: Report, evidence: Evidence, file: Path) -> None:
             "directory": point.folder.relative_to(file.parent).as_posix(),
         }
         for (study, name), point in evidence.points.items()
-        if name in evidence.names(study)
+        if name in evidence.played(study)
     ]
     texts = {
         file.with_suffix(".json"): json.dumps(data, indent=1, allow_nan=False) + "\n",
@@ -77,15 +70,13 @@ def write(report: Report, evidence: Evidence, file: Path) -> None:
 
 
 def summary_text(report: Report) -> str:
-    """The verdicts for a terminal, or the tables of a report that has none."""
-    judgements = [block for block in report.blocks if isinstance(block, Judgement)]
-    parts = [
-        "\n".join([each.caption, *(f"  {v.claim.text}\n    -> {v}" for v in each.verdicts)])
-        for each in judgements
-    ] or [_table_text(block) for block in report.blocks if isinstance(block, Table)]
-    return "\n\n".join(parts)
-
-
-def _table_text(table: Table) -> str:
-    rows: Sequence[Sequence[str]] = [table.columns, *([*map(str, row)] for row in table.rows)]
-    return f"{table.caption}\n{columns(rows)}"
+    """The verdicts and then the table of the presets, for a terminal."""
+    verdicts, tables = [], []
+    for block in report.blocks:
+        if isinstance(block, Judgement):
+            lines = [f"  {each.claim.text}\n    -> {each}" for each in block.verdicts]
+            verdicts.append("\n".join([block.caption, *lines]))
+        elif isinstance(block, Table) and block.name == "sizes":
+            rows = [block.columns, *([*map(str, row)] for row in block.rows)]
+            tables.append(f"{block.caption}\n{columns(rows)}")
+    return "\n\n".join([*verdicts, *tables])

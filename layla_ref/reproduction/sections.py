@@ -1,265 +1,247 @@
 """The content of the report. It says what was measured, and leaves conclusions to the rules."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from layla_ref.arrays import Floats
-from layla_ref.experiments.results.results import Results
-from layla_ref.reproduction import figure_1, measures, pictures
-from layla_ref.reproduction.claims import MARGIN, PAPER, SLIDES, SLIDES_GAMES
-from layla_ref.reproduction.document import (
-    Block,
-    Cell,
-    Judgement,
-    Picture,
-    Report,
-    Table,
-)
-from layla_ref.reproduction.evidence import Evidence, NotPlayedError
-from layla_ref.reproduction.load_facts import SIZES
-from layla_ref.reproduction.tabulate import (
-    by_game,
-    crossed,
-    distinct,
-    listing,
-    played,
-    shown,
-)
-from layla_ref.reproduction.targets import TARGETS
-from layla_ref.reproduction.verdicts import ENOUGH_SEEDS, held_to_target, judged
+from layla_ref import plots
+from layla_ref.experiments.results.statistics import estimate
+from layla_ref.reproduction import figure_1, kept_agents, measures, pictures
+from layla_ref.reproduction.claims import MARGIN, PAPER, SLIDES
+from layla_ref.reproduction.document import Block, Cell, Judgement, Number, Picture, Report, Table
+from layla_ref.reproduction.evidence import Evidence
+from layla_ref.reproduction.tabulate import by_game, cross_table, listing, number_column
+from layla_ref.reproduction.verdicts import ENOUGH_SEEDS, judge
 
-SCORE = shown(measures.score)
-_RANDOM = shown(measures.random_score)
-_SOCIAL = shown(measures.social_share, ".0%")
-_POOREST = shown(measures.worst_off)
-_ERRORS = {
-    "Utility error": shown(measures.utility_error, ".1%"),
-    "Mispredicted": shown(measures.strategy_error, ".0%"),
+_SCORE = number_column(measures.score)
+_POOREST = number_column(measures.poorest)
+_BELOW = number_column(measures.below_greedy, ".0%")
+_FEASIBLE = number_column(measures.feasible_size, ".1f")
+_OUTCOME = {
+    "Last third": _SCORE,
+    "Whole run": number_column(measures.whole_score),
+    "Poorest agent": _POOREST,
+    "Below greedy": _BELOW,
+    "Random play": number_column(measures.random_score),
 }
 
-SCORING = (
-    "A game such as 5x4 has five players and four resources. The cooperation score is 0 for the "
-    "mean payoff of greedy play and 1 for that of fair play. Every figure is a mean over the last "
-    "third of the rounds and then over seeds, with its 95% bootstrap interval in brackets unless "
-    "both ends round to the same figure."
-)
+_OPENING = [
+    "A load game such as 5x4 has five players and four resources. Its cooperation score is 0 for "
+    "the mean payoff of greedy play and 1 for that of fair play. In other games the score runs "
+    "from the worst pure equilibrium to the best mean payoff. An agent is below greedy if it earns "
+    "less than it would in greedy play, or in its worst equilibrium.",
+    "Unless it says otherwise, a figure is a mean over the last third of the rounds and then over "
+    "seeds. Brackets hold its 95% interval by Student's t distribution, unless both ends round to "
+    "the same figure. Studies differ in their rounds and seeds, which the last section gives, so "
+    "compare rows within one table.",
+]
 _QUICK = (
-    f"This is a quick run. It has far fewer than the {ENOUGH_SEEDS} seeds that a verdict needs, "
-    "shortens some experiments and leaves out others. Its intervals are too narrow, and the rivals "
-    "were tuned for longer runs. Leave out --quick for the real thing."
+    f"This is a quick run. It has fewer than the {ENOUGH_SEEDS} seeds that a verdict needs, ends "
+    "while the agents are still learning, and leaves out most experiments. Leave out --quick for "
+    "the real thing."
 )
 
 
-def reproduction(evidence: Evidence, quick: bool) -> Report:
-    """The whole report."""
-    sections: dict[str, list[Block]] = {
-        "The claims": _claims(evidence),
-        "Figure 1": _figure_1(),
-        "Figure 3 and the slides' games": _sizes(evidence),
-        "Controls": _controls(evidence),
-        "Rivals": _rivals(evidence),
-        "The open questions": _open_questions(evidence),
-        "The reciprocal agent": _reciprocal(evidence),
-        "What was played": [extent(evidence)],
+def build_report(evidence: Evidence, quick: bool) -> Report:
+    """The whole report, with a note in the place of each empty table."""
+    sections = {
+        "What the agents earn": _outcomes,
+        "The claims": _claims,
+        "Why it works": _causes,
+        "What it assumes": _assumptions,
+        "The open questions": _open_questions,
+        "Other learners": _other_learners,
+        "Figure 1": _figure_1,
+        "What was played": _extent,
     }
     return Report(
         "Rovatsos and Lind (1999, 2000) reproduced",
-        [_QUICK, SCORING] if quick else [SCORING],
-        {heading: with_data(blocks) for heading, blocks in sections.items()},
+        [_QUICK, *_OPENING] if quick else _OPENING,
+        {heading: [*map(_or_note, blocks(evidence))] for heading, blocks in sections.items()},
     )
 
 
-def with_data(blocks: Sequence[Block]) -> list[Block]:
-    """The blocks, with a note in the place of each empty table."""
-    return [
-        f"Not played: {block.caption}" if isinstance(block, Table) and not block.rows else block
-        for block in blocks
-    ]
+def _or_note(block: Block) -> Block:
+    return f"Not played: {block.caption}" if isinstance(block, Table) and not block.rows else block
 
 
-def _claims(evidence: Evidence) -> list[Block]:
-    return [
+def _outcome_table(evidence: Evidence, study: str, caption: str) -> Table:
+    return listing(study, caption, evidence.study(study), _OUTCOME)
+
+
+def _score_table(evidence: Evidence, study: str, heading: str, caption: str) -> Table:
+    columns = {"score": _SCORE, "poorest": _POOREST}
+    return cross_table(study, caption, heading, evidence.study(study), columns)
+
+
+def _outcomes(evidence: Evidence) -> Iterator[Block]:
+    yield _outcome_table(evidence, "sizes", "LAYLA in the four presets.")
+    if presets := evidence.study("sizes"):
+        caption = "The score over time. A band holds the middle 80% of the seeds."
+        yield Picture("sizes", caption, pictures.score_curves(presets))
+    if results := presets.get("5x4"):
+        named = results.experiment.model_copy(update={"name": "5 agents, 4 resources"})
+        caption = "Figure 3 of the paper, from the preset load-5x4."
+        yield Picture("figure-3", caption, plots.cumulative(replace(results, experiment=named)))
+    yield _outcome_table(evidence, "games", "Other load games, and a longer run.")
+    yield _outcome_table(evidence, "dilemmas", "Other games in which all can gain.")
+    yield _outcome_table(evidence, "dialect", "The slides' dialect, with its own defaults.")
+
+
+def _claims(evidence: Evidence) -> Iterator[Block]:
+    yield (
         "A check passes if its whole interval clears the bar. It fails if none of the interval "
         f"does, or if an effect that is claimed must be smaller than {MARGIN}. Otherwise it is "
-        "open. A claim holds if all its checks pass, and holds only if some do and others fail. "
-        "Where all fail, kinder circumstances are tried before it is said not to hold.",
-        "The sources give almost no parameter values and leave parts out, so a verdict is "
-        "about this reconstruction, with the settings that did best on other seeds.",
-        *(
-            Judgement(name, caption, [judged(claim, evidence) for claim in claims])
-            for name, caption, claims in [
-                ("paper", "The paper (1999).", PAPER),
-                ("slides", "The slides (2000).", SLIDES),
-            ]
-        ),
-    ]
+        'open. A claim "holds" if all its checks pass, "does not hold" if all fail, and "holds '
+        'only if" some pass and others fail. Any other claim is undecided.'
+    )
+    yield (
+        "The sources leave parts of the algorithm out, and the default reading of those parts was "
+        "chosen because it reproduces the paper's result. So a verdict is about this "
+        "reconstruction. The measures and bars are ours too, and the intervals are not corrected "
+        "for the number of checks."
+    )
+    yield Judgement("paper", "The paper (1999).", [judge(each, evidence) for each in PAPER])
+    yield Judgement("slides", "The slides (2000).", [judge(each, evidence) for each in SLIDES])
 
 
-def _figure_1() -> list[Block]:
+def _causes(evidence: Evidence) -> Iterator[Block]:
+    caption = (
+        'The score with one part replaced. "Moves only" is version 1 of the specification. '
+        "s1 is an agent's model of what a peer likes, and only profiled peers are consulted."
+    )
+    yield _score_table(evidence, "controls", "Agents", caption)
+    if games := by_game(evidence.study("controls")):
+        yield Picture("controls", "The same scores, drawn.", pictures.final_scores(games))
     rows: list[list[Cell]] = [
-        [f"({panel})", entry, _row(printed), _row(ours), f"{np.abs(printed - ours).max():.3f}"]
-        for panel, matrix in figure_1.PRINTED.items()
-        for entry, printed, ours in zip(
-            figure_1.ENTRIES, matrix, figure_1.computed(panel), strict=True
-        )
+        [name, *(Number(estimate(kept_agents.s1_correlation(point, by))) for by in (False, True))]
+        for name, point in evidence.played("beliefs").items()
     ]
+    caption = (
+        "The correlation of s1 with the peer's true gains after the last round: over all pairs of "
+        "actions, and over the agent's own actions, which is what the decision rule reads."
+    )
+    yield Table("beliefs", caption, ["Game", "Pairs of actions", "Own actions"], rows)
+    yield cross_table(
+        "compromise",
+        "The compromise factor, and the size of the feasible set. An agent has 4 actions in 2x2, "
+        "and 16 in 5x4.",
+        "gamma",
+        evidence.study("compromise"),
+        {"score": _SCORE, "feasible": _FEASIBLE, "below greedy": _BELOW},
+    )
+    yield cross_table(
+        "ablation",
+        "Each default put back to its value in version 1 of the specification.",
+        "Setting",
+        evidence.study("ablation"),
+        {"score": _SCORE, "below greedy": _BELOW},
+    )
+    yield _score_table(evidence, "crowd", "Agents", "Ten players, with one thing changed.")
+
+
+def _assumptions(evidence: Evidence) -> Iterator[Block]:
+    points = evidence.study("assumptions")
+    needless = {name: points.pop(name) for name in list(points) if name.startswith("needless")}
+    caption = (
+        "In a reversed or shifted game, one player's actions are numbered in another order. The "
+        "payoff noise has a standard deviation of 5, where fair play pays 69."
+    )
+    yield listing("assumptions", caption, points, _OUTCOME)
+    caption = (
+        "Games in which mutual help pays both players 4, and greed pays them more. With costly "
+        "help (R, S, T, P) is (4, 3, 6, 5), and with cheap help it is (4, 3, 5.2, 4.2)."
+    )
+    yield listing("needless-help", caption, needless, {"Payoff": number_column(measures.payoff)})
+
+
+def _open_questions(evidence: Evidence) -> Iterator[Block]:
+    yield "Section 5 of the paper asks about deviants, deceit, communication and the lower layers."
+    yield listing(
+        "deviants",
+        "The scores of LAYLA agents and of one deviant among them. The deceiver plays as LAYLA, "
+        "and turns greedy before the last third.",
+        evidence.study("deviants"),
+        {"LAYLA": number_column(measures.conformers), "Deviant": number_column(measures.deviant)},
+    )
+    yield _deviation_table(evidence)
+    yield _talk_table(evidence)
+    errors = {
+        "Utility error, exploring": number_column(measures.explored_error, ".2%"),
+        "Utility error, last third": number_column(measures.utility_error, ".1%"),
+        "Mispredicted": number_column(measures.strategy_error, ".0%"),
+    }
+    caption = (
+        "The errors of the lower layers in the presets. The utility error is a share of the payoff "
+        "range, and the first column gives it when exploration ends."
+    )
+    yield listing("errors", caption, evidence.study("sizes"), errors)
+    yield _score_table(evidence, "accuracy", "Agents", "Better and worse lower layers.")
+    yield _score_table(evidence, "optimism", "lambda", "The optimism of the gains.")
+    yield _score_table(evidence, "neighbours", "Neighbours", "The size of the neighbourhood.")
+
+
+def _talk_table(evidence: Evidence) -> Table:
+    rows: list[list[Cell]] = []
+    for game, variants in by_game(evidence.study("talk")).items():
+        if len(variants) == 2:
+            silent, talking = map(measures.score, variants.values())
+            rows.append([game, *(Number(estimate(x)) for x in (silent, talking, talking - silent))])
+    caption = "The score with cheap talk: each action also carries a signal that pays nothing."
+    return Table("talk", caption, ["Game", "No talk", "Two signals", "Difference"], rows)
+
+
+def _deviation_table(evidence: Evidence) -> Table:
+    rows: list[list[Cell]] = []
+    for agent, study in [("LAYLA", "deviation"), ("reciprocal", "reciprocal-deviation")]:
+        for game, point in evidence.played(study).items():
+            frozen, learning = (kept_agents.force_deviation(point, each) for each in (True, False))
+            gains = frozen.immediate_gain, frozen.total_gain, learning.total_gain
+            rows.append([agent, game, *(Number(gain, "z,.1f") for gain in gains)])
+    caption = (
+        "One trained agent is forced, once, to take the other action that pays it best. This is "
+        f"the payoff that it gains in that round, and in all by {kept_agents.PROBED_ROUNDS} rounds "
+        "later, with the agents' learning frozen or going on. A loss means that deviating does not "
+        "pay."
+    )
+    columns = ["Agents", "Game", "In that round", "In all, frozen", "In all, learning"]
+    return Table("deviation", caption, columns, rows)
+
+
+def _other_learners(evidence: Evidence) -> Iterator[Block]:
+    caption = (
+        "The reciprocal agent, which is no part of the sources, in the games of the presets. "
+        "Taking turns can score more than fair play's 1."
+    )
+    yield _outcome_table(evidence, "reciprocal", caption)
+    rivals = evidence.study("rivals")
+    caption = "Other learners among copies of themselves, tuned for each game and 10,000 rounds."
+    yield cross_table("rivals", caption, "Rival", rivals, {"": _SCORE})
+    caption = "The share of those agents that are below greedy, which a mean can hide."
+    yield cross_table("rivals-below-greedy", caption, "Rival", rivals, {"": _BELOW})
+
+
+def _figure_1(evidence: Evidence) -> Iterator[Block]:
+    rows: list[list[Cell]] = []
+    for panel, matrix in figure_1.PRINTED.items():
+        for entry, *both in zip(figure_1.ENTRIES, matrix, figure_1.computed(panel), strict=True):
+            texts = [" ".join(f"{each:.2f}" for each in side) for side in both]
+            rows.append([f"({panel})", entry, *texts, f"{np.abs(both[0] - both[1]).max():.3f}"])
     caption = (
         "The probabilities of ranks 1 to 4 after (a) two adds, (b) twenty passes over a chain, "
         "and (c) two more adds that contradict it."
     )
-    columns = ["Panel", "Entry", "Printed", "Computed", "Largest error"]
-    return [Table("figure-1", caption, columns, rows)]
+    yield Table("figure-1", caption, ["Panel", "Entry", "Printed", "Computed", "Error"], rows)
 
 
-def _row(probabilities: Floats) -> str:
-    return " ".join(f"{each:.2f}" for each in probabilities)
-
-
-def _sizes(evidence: Evidence) -> list[Block]:
-    games = played(evidence, "sizes")
-    columns = {
-        "Score": SCORE,
-        "Random play": _RANDOM,
-        "Poorest agent": _POOREST,
-        "Social decisions": _SOCIAL,
-        "Drift": shown(measures.drift),
-    }
-    caption = (
-        "SOCCER in self-play, in the dialect of the source that has the game. Drift is the change "
-        "in score from the first half of the last third to its second half."
-    )
-    blocks: list[Block] = [listing("sizes", caption, "Game", games, columns)]
-    if "5x4" in games:
-        caption = "Figure 3 of the paper, with the lines of random play and the optimum added."
-        blocks.append(Picture("figure-3", caption, pictures.figure_3(games["5x4"])))
-    if slides := {game: {"SOCCER": games[game]} for game in SLIDES_GAMES if game in games}:
-        caption = "The slides' games. A band holds the middle 80% of the seeds."
-        blocks.append(Picture("slides", caption, pictures.courses(slides)))
-    return blocks
-
-
-def _controls(evidence: Evidence) -> list[Block]:
-    games = by_game(evidence, "controls")
-    caption = (
-        "The score with one thing changed. Exact lower layers are the true payoff function and "
-        "the prediction that peers repeat their moves."
-    )
-    blocks: list[Block] = [crossed("controls", caption, "Agents", games, SCORE)]
-    if games:
-        blocks.append(Picture("controls", "The same, drawn.", pictures.dots(games)))
-    return blocks
-
-
-def _rivals(evidence: Evidence) -> list[Block]:
-    games = by_game(evidence, "rivals")
-    return [
-        crossed("rivals", "The score in self-play, tuned for each game.", "Rival", games, SCORE),
-        crossed(
-            "rivals-below-greedy",
-            "The share of agents that earn less than in greedy play, which a mean can hide.",
-            "Rival",
-            games,
-            shown(measures.below_greedy, ".0%"),
-        ),
-    ]
-
-
-def _open_questions(evidence: Evidence) -> list[Block]:
-    def scores(study: str, caption: str, heading: str) -> Table:
-        return crossed(study, caption, heading, by_game(evidence, study), SCORE)
-
-    return [
-        "Short studies of the questions in section 5 of the paper.",
-        scores("compromise", "The score by the compromise factor.", "gamma"),
-        scores("optimism", "The score by the optimism, which two players do not need.", "lambda"),
-        listing(
-            "deviants",
-            "The scores of SOCCER agents and of deviants among them. A deceiver plays SOCCER, and "
-            "turns greedy before the last third.",
-            "Society",
-            played(evidence, "deviants"),
-            {"SOCCER agents": shown(measures.first_kind), "Deviants": shown(measures.last_kind)},
-        ),
-        listing(
-            "accuracy",
-            "The score with better and worse lower layers. The utility error is a share of the "
-            "payoff range.",
-            "Agents",
-            played(evidence, "accuracy"),
-            {"Score": SCORE, **_ERRORS},
-        ),
-        scores("neighbours", "The score by the size of the neighbourhood.", "Neighbours"),
-    ]
-
-
-def _reciprocal(evidence: Evidence) -> list[Block]:
-    own = played(evidence, "reciprocal")
-    blocks: list[Block] = [
-        "This agent is an extension, and no part of the sources. A target is met only if the "
-        "whole interval of each of its checks clears the bar.",
-        listing(
-            "reciprocal",
-            "The reciprocal agent in self-play. Taking turns can score more than fair play's 1.",
-            "Game",
-            {game: own[game] for game in SIZES if game in own},
-            {
-                "Score": SCORE,
-                "Poorest agent": _POOREST,
-                "Optimum": shown(measures.best_score),
-                "Random play": _RANDOM,
-            },
-        ),
-        Judgement(
-            "targets",
-            "The reciprocal agent's targets.",
-            [held_to_target(each, evidence) for each in TARGETS],
-        ),
-        crossed(
-            "ablation",
-            "The mean payoff with one part switched off: in self-play on 10x5, on 5x4 with 1% "
-            "noise, and in the relabelled Prisoner's Dilemma. The last column is what a deceiver "
-            "earns on 5x4, so there less is better.",
-            "Agents",
-            by_game(evidence, "ablation"),
-            shown(measures.last_payoff),
-        ),
-    ]
-    with suppress(NotPlayedError):
-        soccer = {"2x2": ("controls", "2x2 default"), "5x4": ("sizes", "5x4")}
-        games = {
-            game: {
-                "reciprocal": evidence.results("reciprocal", game),
-                "SOCCER": evidence.results(*point),
-            }
-            for game, point in soccer.items()
-        }
-        caption = "Both agents with their defaults. A band holds the middle 80% of the seeds."
-        blocks.insert(1, Picture("agents", caption, pictures.courses(games)))
-    return blocks
-
-
-def extent(evidence: Evidence) -> Table:
-    """How much of each study has been played, and at what size."""
+def _extent(evidence: Evidence) -> Iterator[Block]:
     rows: list[list[Cell]] = []
-    for study in distinct(study for study, _ in evidence.points):
-        points = list(played(evidence, study).values())
-        planned = sum(name == study for name, _ in evidence.points)
-        sizes = [
-            [each.experiment.rounds for each in points],
-            [len(each.seeds) for each in points],
-            [ranks for each in points for ranks in _ranks(each)],
-        ]
-        listed = [", ".join(map(str, sorted(set(numbers)))) for numbers in sizes]
-        rows.append([study, f"{len(points)} of {planned}", *listed])
-    caption = (
-        "The experiment files. To save time, most POMs have fewer ranks than entries, and most "
-        "runs of SOCCER are short. The controls show what more rounds do."
-    )
-    return Table("extent", caption, ["Study", "Experiments", "Rounds", "Seeds", "Ranks"], rows)
-
-
-def _ranks(results: Results) -> list[int]:
-    asked = [table.get("ranks") for table in results.experiment.agents]
-    return [ranks for ranks in asked if isinstance(ranks, int)]
+    for study, planned in Counter(study for study, _ in evidence.points).items():
+        played = [each.experiment for each in evidence.study(study).values()]
+        sizes = {each.rounds for each in played}, {len(each.seeds) for each in played}
+        listed = [", ".join(map(str, sorted(numbers))) for numbers in sizes]
+        rows.append([study, f"{len(played)} of {planned}", *listed])
+    caption = "The studies, by the names that --only takes. Seeds count from 0."
+    yield Table("extent", caption, ["Study", "Experiments", "Rounds", "Seeds"], rows)

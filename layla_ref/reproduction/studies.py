@@ -5,55 +5,59 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from layla_ref.experiments.config.experiment import Experiment
-from layla_ref.experiments.config.loading import load_sweep
+from layla_ref.experiments.config.loading import load, load_sweep
 from layla_ref.experiments.config.tables import value_text
 
 FILES = Path(__file__).with_name("files")
-QUICK_SEEDS = 4
+PRESET_GAMES = ("2x2", "5x4", "10x5", "50x5")
+QUICK_SEEDS = 3
+QUICK_ROUNDS = 3000
 
 
 @dataclass(frozen=True)
 class Study:
-    """An experiment file. Each of its points goes by its case, and then its swept values."""
+    """An experiment file. A point goes by its case and its swept value, as in "5x4: default"."""
 
     name: str
-    quick_rounds: int
-    """The most rounds in a quick run."""
-    quick_omits: tuple[str, ...] = ()
-    """A quick run leaves out the points whose names start with one of these."""
+    quick: tuple[str, ...]
+    """A quick run plays only the points whose names start with one of these."""
+    keeps_agents: bool = False
 
     def points(self, quick: bool) -> dict[str, Experiment]:
         """The experiments by name."""
-        named = {
-            " ".join(map(value_text, each.varied.values())): each
-            for each in load_sweep(FILES / f"{self.name}.toml")
-        }
         if not quick:
-            return named
+            return self._read()
         return {
-            name: self._cut_down(each)
-            for name, each in named.items()
-            if not name.startswith(self.quick_omits)
+            name: replace(each, seeds=QUICK_SEEDS, rounds=QUICK_ROUNDS, history=30)
+            for name, each in self._read().items()
+            if name.startswith(self.quick)
         }
 
-    def _cut_down(self, experiment: Experiment) -> Experiment:
-        rounds = min(experiment.rounds, self.quick_rounds)
-        return replace(experiment, seeds=experiment.seed_list[:QUICK_SEEDS], rounds=rounds)
+    def _read(self) -> dict[str, Experiment]:
+        if self.name == "sizes":
+            return {game: load(f"load-{game}") for game in PRESET_GAMES}
+        points = load_sweep(FILES / f"{self.name}.toml")
+        return {": ".join(map(value_text, each.varied.values())): each for each in points}
 
 
 STUDIES: Sequence[Study] = (
-    Study("sizes", 1500),
-    Study("controls", 1500, ("2x2 10,000", "5x4 10,000", "5x4 s1 is noise,")),
-    Study("rivals", 2000, ("50x5",)),
-    Study("compromise", 1500, ("5x4 0.4", "5x4 1")),
-    Study("optimism", 1500, ("5x4 0.5",)),
-    Study("deviants", 2100, ("5x4 one deceiver", "5x4 two", "5x4 four")),
-    Study("accuracy", 1500, ("5x4 peers", "5x4 exact")),
-    Study("neighbours", 1500),
-    Study("dilemmas", 900),
-    Study("reciprocal", 4500, ("50x5", "20x4", "10x5 ", "3x", "pennies with")),
-    Study("ablation", 3000, ("10x5", "dilemma", "deceiver")),
-)
-SEARCH: Sequence[Study] = tuple(
-    Study(file.stem, 1200) for file in sorted(FILES.glob("search-*.toml"))
+    Study("sizes", ("2x2", "5x4", "10x5")),
+    Study("games", ("2x4",)),
+    Study("dilemmas", ("the", "stag", "chicken")),
+    Study("dialect", ("2x2",)),
+    Study("controls", ("5x4: default", "5x4: no ", "5x4: all profiled, l", "5x4: all profiled, n")),
+    Study("beliefs", ("2x2: default",), keeps_agents=True),
+    Study("compromise", ("5x4: 0", "5x4: 1")),
+    Study("ablation", ("5x4: default", "5x4: evidence", "5x4: compromise")),
+    Study("crowd", ("10x5: default",)),
+    Study("assumptions", ("the reversed P", "needless help, costly")),
+    Study("deviants", ("5x4: greedy",)),
+    Study("deviation", ("2x2",), keeps_agents=True),
+    Study("talk", ("the",)),
+    Study("accuracy", ("5x4: default",)),
+    Study("optimism", ("5x4: 0.5", "5x4: 1")),
+    Study("neighbours", ("5x4: 2",)),
+    Study("rivals", ("2x2: satisficing", "5x4: satisficing")),
+    Study("reciprocal", ("2x2", "5x4")),
+    Study("reciprocal-deviation", ("2x2",), keeps_agents=True),
 )

@@ -1,58 +1,49 @@
-"""Tables and plots of whatever has been played."""
+"""Tables of whatever has been played."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from math import inf
 from typing import TypeAlias
 
 from layla_ref.experiments.results.results import Results
 from layla_ref.experiments.results.statistics import estimate
 from layla_ref.reproduction.document import Cell, Number, Table
-from layla_ref.reproduction.evidence import Evidence
 from layla_ref.reproduction.measures import Reading
 
 Column: TypeAlias = Callable[[Results], Cell]
-ByGame: TypeAlias = Mapping[str, Mapping[str, Results]]
+Named: TypeAlias = Mapping[str, Results]
 
 
-def shown(reading: Reading, style: str = "z.2f") -> Column:
-    """A reading's mean and interval."""
-    return lambda results: Number(estimate(reading(results)), style)
+def number_column(reading: Reading, style: str = "z.2f") -> Column:
+    """A reading's mean and interval. A percentage is a share, so it lies between 0 and 1."""
+    within = (0, 1) if style.endswith("%") else (-inf, inf)
+    return lambda results: Number(estimate(reading(results), within), style)
 
 
-def played(evidence: Evidence, study: str) -> dict[str, Results]:
-    """The points of a study by name."""
-    return {name: evidence.results(study, name) for name in evidence.names(study)}
-
-
-def by_game(evidence: Evidence, study: str) -> ByGame:
-    """The points of a study by the first word of their names, and then by the rest."""
+def by_game(points: Named) -> dict[str, dict[str, Results]]:
+    """Points with names such as "5x4: default", by game and then by variant."""
     games: dict[str, dict[str, Results]] = {}
-    for name, results in played(evidence, study).items():
-        game, _, rest = name.partition(" ")
-        games.setdefault(game, {})[rest] = results
+    for name, results in points.items():
+        game, _, variant = name.partition(": ")
+        games.setdefault(game, {})[variant] = results
     return games
 
 
-def listing(
-    name: str,
-    caption: str,
-    heading: str,
-    rows: Mapping[str, Results],
-    columns: Mapping[str, Column],
-) -> Table:
+def listing(name: str, caption: str, points: Named, columns: Mapping[str, Column]) -> Table:
     """A row for each experiment."""
-    cells = [[row, *(column(each) for column in columns.values())] for row, each in rows.items()]
-    return Table(name, caption, [heading, *columns], cells)
+    rows = [[row, *(column(each) for column in columns.values())] for row, each in points.items()]
+    return Table(name, caption, ["Game", *columns], rows)
 
 
-def crossed(name: str, caption: str, heading: str, games: ByGame, column: Column) -> Table:
-    """A row for each variant, and a column for each game."""
-    rows: Sequence[Sequence[Cell]] = [
-        [row, *(column(variants[row]) if row in variants else "" for variants in games.values())]
-        for row in distinct(row for variants in games.values() for row in variants)
-    ]
-    return Table(name, caption, [heading, *games], rows)
-
-
-def distinct(texts: Iterable[str]) -> list[str]:
-    """Each text once, in order."""
-    return list(dict.fromkeys(texts))
+def cross_table(
+    name: str, caption: str, heading: str, points: Named, columns: Mapping[str, Column]
+) -> Table:
+    """A row for each variant, and the columns once for each game."""
+    games = by_game(points)
+    cells = {
+        f"{game} {title}".strip(): {variant: column(each) for variant, each in variants.items()}
+        for game, variants in games.items()
+        for title, column in columns.items()
+    }
+    names = dict.fromkeys(variant for variants in games.values() for variant in variants)
+    rows = [[row, *(column.get(row, "") for column in cells.values())] for row in names]
+    return Table(name, caption, [heading, *cells], rows)

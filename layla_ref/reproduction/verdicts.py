@@ -12,7 +12,7 @@ from layla_ref.experiments.results.statistics import Estimate, estimate
 from layla_ref.reproduction.evidence import Evidence, NotPlayedError
 from layla_ref.reproduction.measures import Measure
 
-ENOUGH_SEEDS = 30
+ENOUGH_SEEDS = 8
 """A verdict on fewer seeds is only a leaning."""
 
 Relation = Literal[">", "≥", "<", "≤"]
@@ -65,8 +65,6 @@ class Claim:
     rule: str
     """What the checks measure."""
     checks: Sequence[Check]
-    rescues: Sequence[Check] = ()
-    """Other circumstances, which count only if every check fails."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ class Verdict:
     word: str
     findings: Sequence[Finding]
     conditions: Sequence[str] = ()
-    """Where a claim holds, if only there, or where a target is missed."""
+    """Where a claim holds, if only there."""
 
     @property
     def thin(self) -> bool:
@@ -85,10 +83,7 @@ class Verdict:
         return any(finding.thin for finding in self.findings)
 
     def __str__(self) -> str:
-        if self.word == "missed":
-            text = f"missed on {', '.join(self.conditions)}"
-        else:
-            text = f"{self.word} {', or '.join(self.conditions)}".strip()
+        text = f"{self.word} {', or '.join(self.conditions)}".strip()
         if self.thin and self.word != Outcome.NOT_PLAYED:
             return f"too thin to judge (so far: {text})"
         return text
@@ -105,7 +100,7 @@ def outcome_of(check: Check, value: Estimate) -> Outcome:
     return Outcome.OPEN if any(clears(end, mattering) for end in ends) else Outcome.FAILS
 
 
-def examined(check: Check, evidence: Evidence) -> Finding:
+def examine(check: Check, evidence: Evidence) -> Finding:
     """Take a check's measure."""
     try:
         measured = check.measure(evidence)
@@ -118,33 +113,15 @@ def examined(check: Check, evidence: Evidence) -> Finding:
     return Finding(check, outcome_of(check, value), value, thin)
 
 
-def judged(claim: Claim, evidence: Evidence) -> Verdict:
-    """A claim holds if every check passes, and does not if they and the rescues all fail."""
-    findings = [examined(check, evidence) for check in claim.checks]
-    outcomes = _played(findings)
+def judge(claim: Claim, evidence: Evidence) -> Verdict:
+    """A claim holds if every check passes, and does not if they all fail."""
+    findings = [examine(check, evidence) for check in claim.checks]
+    outcomes = {finding.outcome for finding in findings} - {Outcome.NOT_PLAYED}
+    if outcomes >= {Outcome.PASSES, Outcome.FAILS}:
+        passing = [each.check.condition for each in findings if each.outcome is Outcome.PASSES]
+        return Verdict(claim, "holds only if", findings, passing)
     if not outcomes:
         return Verdict(claim, Outcome.NOT_PLAYED, findings)
-    if outcomes == {Outcome.PASSES}:
-        return Verdict(claim, "holds", findings)
-    if Outcome.FAILS not in outcomes:
+    if Outcome.OPEN in outcomes:
         return Verdict(claim, "undecided", findings)
-    undecided = Outcome.OPEN in outcomes
-    if outcomes == {Outcome.FAILS}:
-        findings += [examined(check, evidence) for check in claim.rescues]
-    conditions = [each.check.condition for each in findings if each.outcome is Outcome.PASSES]
-    if conditions:
-        return Verdict(claim, "holds only if", findings, conditions)
-    return Verdict(claim, "undecided" if undecided else "does not hold", findings)
-
-
-def held_to_target(target: Claim, evidence: Evidence) -> Verdict:
-    """A target is met only if every check passes. An open one is a miss."""
-    findings = [examined(check, evidence) for check in target.checks]
-    if not _played(findings):
-        return Verdict(target, Outcome.NOT_PLAYED, findings)
-    short = [f.check.condition for f in findings if f.outcome in {Outcome.FAILS, Outcome.OPEN}]
-    return Verdict(target, "missed" if short else "met", findings, short)
-
-
-def _played(findings: Sequence[Finding]) -> set[Outcome]:
-    return {finding.outcome for finding in findings} - {Outcome.NOT_PLAYED}
+    return Verdict(claim, "holds" if Outcome.PASSES in outcomes else "does not hold", findings)

@@ -4,13 +4,7 @@ import pytest
 from layla_ref.experiments.results.statistics import Estimate
 from layla_ref.reproduction.evidence import Evidence
 from layla_ref.reproduction.measures import exact, of
-from layla_ref.reproduction.verdicts import (
-    Check,
-    Claim,
-    held_to_target,
-    judged,
-    outcome_of,
-)
+from layla_ref.reproduction.verdicts import ENOUGH_SEEDS, Check, Claim, judge, outcome_of
 
 NOTHING = Evidence([])
 
@@ -41,39 +35,26 @@ UNPLAYED = Check("dark", of("no", "such"), ">", 0)
     ],
 )
 def test_an_interval_against_a_bar_of_one_with_a_margin_of_a_tenth(relation, low, high, expected):
-    check = Check("", exact(0), relation, bar=1, margin=0.1)
+    check = Check("", exact(float), relation, bar=1, margin=0.1)
     assert outcome_of(check, Estimate(5, low, high)) == expected
-
-
-@pytest.mark.parametrize(
-    ("checks", "rescues", "expected"),
-    [
-        ([YES, YES], [NO], "holds"),
-        ([YES, NO], [around("unasked", 1)], "holds only if sunny"),
-        ([NO], [NO, YES, around("warm", 1)], "holds only if sunny, or warm"),
-        ([NO, NO], [NO, MAYBE], "does not hold"),
-        ([YES, MAYBE], [], "undecided"),
-        ([NO, MAYBE], [YES], "undecided"),
-        ([UNPLAYED], [YES], "not played"),
-        ([YES, UNPLAYED], [], "too thin to judge (so far: holds)"),
-        ([NO], [UNPLAYED], "too thin to judge (so far: does not hold)"),
-        ([around("sunny", 1, seeds=29)], [], "too thin to judge (so far: holds)"),
-        ([Check("exact", exact(1), ">", 0)], [], "holds"),
-    ],
-)
-def test_a_claim_can_go_each_way(checks, rescues, expected):
-    assert str(judged(Claim("", "", "", checks, rescues), NOTHING)) == expected
 
 
 @pytest.mark.parametrize(
     ("checks", "expected"),
     [
-        ([YES, YES], "met"),
-        ([YES, NO], "missed on rainy"),
-        ([YES, MAYBE], "missed on cloudy"),
-        ([YES, UNPLAYED], "too thin to judge (so far: met)"),
+        ([YES, YES], "holds"),
+        ([YES, NO], "holds only if sunny"),
+        ([NO, YES, MAYBE, around("warm", 1)], "holds only if sunny, or warm"),
+        ([NO, NO], "does not hold"),
+        ([YES, MAYBE], "undecided"),
+        ([NO, MAYBE], "undecided"),
         ([UNPLAYED], "not played"),
+        ([YES, UNPLAYED], "too thin to judge (so far: holds)"),
+        ([NO, UNPLAYED], "too thin to judge (so far: does not hold)"),
+        ([around("sunny", 1, seeds=ENOUGH_SEEDS)], "holds"),
+        ([around("sunny", 1, seeds=ENOUGH_SEEDS - 1)], "too thin to judge (so far: holds)"),
+        ([Check("exact", exact(abs, -1), ">", 0)], "holds"),
     ],
 )
-def test_a_target_can_go_each_way(checks, expected):
-    assert str(held_to_target(Claim("", "", "", checks), NOTHING)) == expected
+def test_a_claim_can_go_each_way(checks, expected):
+    assert str(judge(Claim("", "", "", checks), NOTHING)) == expected

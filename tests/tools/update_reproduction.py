@@ -1,6 +1,6 @@
 """Put the tables and plots of a full run in the docs.
 
-layla reproduce --out DIR && layla reproduce --search --out DIR
+layla reproduce --out DIR
 python tests/tools/update_reproduction.py DIR
 """
 
@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 DOCS = Path(__file__).parents[2] / "docs"
-PICTURES = ("agents", "controls", "figure-3", "slides")
+PICTURES = ("controls", "figure-3")
 GAP = re.compile(r"(<!-- from the report: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -25,30 +25,16 @@ def table_text(table):
     return f"{table['caption']}\n\n{markdown(table['columns'], rows)}"
 
 
-def verdicts_text(verdicts):
-    rows = [
-        [
-            f"{each['claim']} ({each['source']})<br>**{each['text']}**",
-            "<br>• ".join([each["rule"], *(check["text"] for check in each["checks"])]),
-        ]
-        for each in verdicts
-    ]
-    return markdown(["Statement and verdict", "Evidence"], rows)
-
-
-def filled(page, reports):
-    """The page with each marked gap replaced. The first report that has a table gives it."""
-    texts = {}
-    for report in reversed(reports):
-        texts |= {name: table_text(each) for name, each in report["tables"].items()}
-        texts |= {name: verdicts_text(each) for name, each in report["verdicts"].items()}
+def filled(page, report):
+    """The page with each marked gap replaced by the report's table of that name."""
+    texts = {name: table_text(each) for name, each in report["tables"].items()}
     return GAP.sub(lambda gap: f"{gap[1]}\n{texts[gap[2]]}\n\n{gap[3]}", page)
 
 
 def main(out):
-    reports = [json.loads((out / name).read_bytes()) for name in ("report.json", "search.json")]
+    report = json.loads((out / "report.json").read_bytes())
     page = DOCS / "discussion" / "reproduction.md"
-    page.write_text(filled(page.read_text(encoding="utf-8"), reports), encoding="utf-8")
+    page.write_text(filled(page.read_text(encoding="utf-8"), report), encoding="utf-8")
     for name in PICTURES:
         shutil.copyfile(out / f"report-{name}.png", DOCS / "figures" / f"{name}.png")
 

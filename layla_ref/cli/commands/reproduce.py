@@ -10,7 +10,8 @@ from layla_ref.cli.commands.run import INTERRUPTED
 
 def reproduce(
     quick: Annotated[
-        bool, typer.Option("--quick", help="A few seeds: minutes, but too thin for verdicts.")
+        bool,
+        typer.Option("--quick", help="Some experiments on a few seeds, too thin for verdicts."),
     ] = False,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report and results go.")] = (
         Path("results/reproduction")
@@ -19,9 +20,6 @@ def reproduce(
         list[str] | None,
         typer.Option(metavar="STUDY", help="Play just this study. May be given several times."),
     ] = None,
-    search: Annotated[
-        bool, typer.Option("--search", help="Repeat the search for the default settings instead.")
-    ] = False,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", help="Worker processes.  [default: all cores]")
     ] = None,
@@ -29,7 +27,7 @@ def reproduce(
 ) -> None:
     """Repeat both papers' experiments, with controls, and judge each claim in an HTML report.
 
-    The full run takes about half an hour on one core. After Ctrl-C or a kill, the same command
+    The full run takes about 25 minutes on one core. After Ctrl-C or a kill, the same command
     carries on. The report covers every study that has been played into DIR.
 
     \b
@@ -37,7 +35,6 @@ def reproduce(
       layla reproduce --quick
       layla reproduce --out my-reproduction
       layla reproduce --only controls --only rivals
-      layla reproduce --search
     """
     from layla_ref.reproduction import report
 
@@ -45,7 +42,6 @@ def reproduce(
         content, page = report.reproduce(
             out,
             quick=quick,
-            search=search,
             only=only or (),
             announce=lambda text: typer.echo(text, err=True),
             jobs=jobs,
