@@ -1,4 +1,7 @@
-"""All that a batch of reciprocal agents remembers. The first axis of each array is the member."""
+"""All that a batch of reciprocal agents remembers (:clause:`STATE-1`).
+
+The first axis of each array is the member.
+"""
 
 from dataclasses import dataclass
 
