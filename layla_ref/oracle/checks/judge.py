@@ -43,7 +43,7 @@ def find_mismatches(
     for (path, quantity, due), (_, _, got) in zip(expected, actual, strict=False):
         if due.shape != got.shape:
             yield Mismatch(f"{path} (shape)", list(due.shape), list(got.shape), None, 0)
-        elif not (due == got).all():
+        elif due.tobytes() != got.tobytes():
             largest = largest or _largest([*given, *expected])
             tolerance, clause = profile.tolerance(quantity, largest[quantity]), None
             difference = np.abs(due.astype(np.float64) - got)

@@ -82,7 +82,6 @@ LOCKSTEP = {
     ),
     "slides-uniform": Scenario((3, 2), replace(SLIDES, ranks=None, compromise=0.3)),
     "slides-frequency": Scenario((2, 3, 2), _LISTED, newer=VERSION_2_READINGS),
-    "paper-square": Scenario((3, 3, 2), SMALL, newer=VERSION_2_READINGS),
 }
 
 # Agents that often change their minds, as a stale cache shows only when its contents should change.

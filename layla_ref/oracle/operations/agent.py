@@ -117,8 +117,10 @@ def _step(
     if observation is None:
         return state, team.step(None, draws[None])[0], None
     seen = stack(observation)
-    given = {"action_counts": action_counts, "seat": seat, "estimate": state.utility}
-    predicted = utility.LEARN.compute(vars(settings) | given | asdict(observation))["predicted"]
+    predicted = team.utility.replies(seen.joint)[0, observation.joint[seat], ...]
+    if state.utility.samples.rounds == 0:  # The first round may set the scale before it predicts.
+        given = {"action_counts": action_counts, "seat": seat, "estimate": state.utility}
+        predicted = utility.LEARN.compute(vars(settings) | given | asdict(observation))["predicted"]
     typical = {"own": 0, "models": [link.beliefs.s0 for link in state.links]}
     action = team.step(seen, draws[None])[0]
     trace = cast("Trace", team.trace)

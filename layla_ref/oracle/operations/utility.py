@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -111,11 +112,14 @@ def _scale(stored: Samples, output: Floats) -> tuple[Floats, Floats]:
     return samples.target(stored.payoff, *scale), samples.payoff_of(output, *scale)
 
 
+_cached_settings = lru_cache(version_1_settings)
+
+
 def _engine(
     action_counts: ActionCounts, seat: int, estimate: "engine.Estimate", **settings: object
 ) -> "engine.UtilityEngine":
     units, memory = len(estimate.network.weights.hidden), len(estimate.samples.payoff)
-    sized = version_1_settings(hidden_units=units, memory=memory, **settings)
+    sized = _cached_settings(hidden_units=units, memory=memory, **settings)
     model = engine.UtilityEngine(blank_seats(action_counts, [seat]), sized)
     model.state = stack(estimate)
     return model
