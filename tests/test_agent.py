@@ -322,3 +322,13 @@ def test_on_the_received_scale_values_lie_among_the_payoffs_and_nothing_is_fores
     assert not layers.log[-1].foreseen.any()
     observe(team, [0, 0, 0], -2)
     assert_close(team.trace.values, [[0.3, 0.5, 0.2, 0.6]])
+
+
+@pytest.mark.clause("SIM-3", "AGENT-6")
+def test_a_mixed_team_has_each_members_numbers_and_says_whose_each_saved_row_is():
+    kinds = [Layla(replace(SETTINGS, compromise=gamma)) for gamma in (0.5, 2)]
+    assert kinds[0].mixing_key() == kinds[1].mixing_key() != Layla(SLIDES).mixing_key()
+    team = kinds[0].mixed_team(seats((2, 3, 2, 3), (0, 2)), kinds)
+    assert team.settings.compromise.tolist() == [0.5, 2]
+    assert team.row_owners("social.0.s1.p").tolist() == [0, 0, 1, 1]
+    assert team.row_owners("utility.samples.bits").tolist() == [0, 1]

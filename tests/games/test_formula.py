@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from layla_ref.errors import InputError
+from layla_ref.games import equilibria
 from layla_ref.games.classic import bertrand, cournot, public_goods
+from layla_ref.games.rounding import restore_ties
 from tests.strategies import generators
 from tests.support import any_batch, assert_batch_is_one_at_a_time
 
@@ -51,3 +53,17 @@ def test_sizes_are_limited(kind, options, message):
 def test_batches(kind, batch):
     joint = np.random.default_rng(0).integers(4, size=(*batch, 3))
     assert_batch_is_one_at_a_time(batch, kind(3, levels=4).payoffs, joint)
+
+
+@each_kind
+@pytest.mark.parametrize(("players", "levels"), [(2, 3), (3, 4), (4, 3)])
+def test_solutions_from_the_formula_are_those_of_the_table(kind, players, levels):
+    game = kind(players=players, levels=levels)
+    found, table = game.equilibria(1000), restore_ties(game.table)
+    assert found.pure.listed.tolist() == np.argwhere(equilibria.pure_equilibria(table)).tolist()
+    assert found.strict.listed.tolist() == np.argwhere(equilibria.strict_equilibria(table)).tolist()
+    assert found.dominant_actions == (equilibria.dominant_action(table, 0),) * players
+    strictly = equilibria.strictly_dominant_action(table, 0)
+    assert found.strictly_dominant_actions == (strictly,) * players
+    lowest, highest = (game.table[:, :, *[level] * (players - 2), 0] for level in (0, -1))
+    assert np.allclose(game.extreme_contexts(), np.stack([lowest, highest], axis=-1))

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from layla_ref.errors import InputError
 from layla_ref.games.classic import bertrand, chicken, prisoners_dilemma
 from layla_ref.games.labels import action_labels, player_names, title
 from layla_ref.games.load import LoadGame
-from layla_ref.games.normal_form import FunctionGame, LabelledGame, TableGame, labelled_table
+from layla_ref.games.normal_form import FunctionGame, LabelledGame, TableGame
 
 
 @pytest.mark.clause("LABEL-1")
@@ -14,21 +13,6 @@ def test_unnamed_players_and_actions_go_by_their_numbers(kind):
     game = kind(np.zeros((1, 3, 2)))
     assert (title(game), player_names(game)) == ("", ("0", "1"))
     assert action_labels(game) == (("0",), ("0", "1", "2"))
-
-
-@pytest.mark.clause("LABEL-1")
-def test_any_small_game_becomes_a_table_and_keeps_its_names():
-    game = labelled_table(LoadGame(1, 2))
-    assert game.action_labels == (("none", "r0", "r1", "r0+r1"),)
-    assert (game.title, game.table[1, 0]) == ("Load game with 2 resources", 75)
-    assert labelled_table(game) is game
-
-
-@pytest.mark.clause("LABEL-1")
-@pytest.mark.parametrize("names", [{"player_names": ["a"]}, {"action_labels": [["a"], ["b"]]}])
-def test_names_must_fit_the_table(names):
-    with pytest.raises(InputError, match="give"):
-        LabelledGame(np.zeros((1, 3, 2)), **names)
 
 
 @pytest.mark.clause("LABEL-2")
@@ -57,3 +41,13 @@ def test_names_stay_text():
     assert "<td>1, 2</td>" in page
     assert not any(tag in page for tag in ("<script>", "<i>", "<b>", "<u>"))
     assert "\x1b" not in str(game)
+
+
+@pytest.mark.clause("LABEL-2")
+def test_a_notebook_gets_the_same_grid_as_a_table():
+    game = LabelledGame([[[1, 2], [0.1234567, 4]]], "Duel", ["Ann", "Bob"], [["a"], ["x", "y"]])
+    assert game._repr_html_() == (
+        '<table class="tex2jax_ignore mathjax_ignore"><caption>Duel, 2 players</caption>'
+        "<thead><tr><th>Ann \\ Bob</th><th>x</th><th>y</th></tr></thead>"
+        "<tbody><tr><th>a</th><td>1, 2</td><td>0.123457, 4</td></tr></tbody></table>"
+    )

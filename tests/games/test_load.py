@@ -6,8 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from layla_ref.errors import InputError
+from layla_ref.games.lines import reference_lines
 from layla_ref.games.load import LoadGame, accessed, greed_is_dominant
-from layla_ref.games.normal_form import payoff_table
+from layla_ref.games.normal_form import TableGame, payoff_table
+from layla_ref.games.protocols import pair_payoffs, reply_payoffs
+from tests.strategies import generators
 from tests.support import any_batch, assert_batch_is_one_at_a_time, assert_close, refused
 
 
@@ -107,3 +110,35 @@ def test_greed_is_the_single_strict_equilibrium_exactly_under_the_condition(play
 def test_batches(batch):
     joint = np.random.default_rng(0).integers(8, size=(*batch, 4))
     assert_batch_is_one_at_a_time(batch, LoadGame(4, 3, value=[1, 2, 3]).payoffs, joint)
+
+
+@pytest.mark.clause("GAME-3", "LOAD-2")
+@given(generators)
+def test_deviations_from_the_loads_are_those_of_the_table(rng):
+    game, joint = LoadGame(3, 2, value=[100, 30]), rng.integers(4, size=(2, 3))
+    table, seat, peer = TableGame(payoff_table(game)), np.array([0, 2]), np.array([1, 0])
+    assert_close(game.reply_payoffs(joint, seat), reply_payoffs(table, joint, seat))
+    assert_close(game.pair_payoffs(joint, seat, peer), pair_payoffs(table, joint, seat, peer))
+    assert game.loads(np.array([[1, 3, 1]])).tolist() == [[3, 1]]
+
+
+@pytest.mark.clause("LINES-5")
+@pytest.mark.parametrize("cost", [1, 20])
+def test_the_games_own_lines_are_those_of_its_table(cost):
+    game = LoadGame(3, 2, cost=cost)
+    own, table = game.reference_lines(), reference_lines(TableGame(payoff_table(game)))
+    for name in ("random", "optimum", "equilibrium"):
+        assert getattr(own, name) == pytest.approx(getattr(table, name))
+    assert (own.greedy, own.fair) == pytest.approx((200 / 9 - 2 * cost, 50 - cost))
+
+
+@pytest.mark.clause("TIES-1", "LOADSOL-2", "LOADSOL-3", "LOADSOL-4")
+@pytest.mark.parametrize(("cost", "pure", "strict"), [(0.1, 3, 0), (0.099, 1, 1), (0.101, 2, 2)])
+def test_a_cost_that_only_rounding_parts_from_an_income_is_a_tie(cost, pure, strict):
+    game = LoadGame(2, 2, value=[0.4, 100], cost=[cost + (0.1 + 0.2 - 0.3), 1])
+    found = game.equilibria(limit=2)
+    assert (found.pure.count, found.strict.count) == (pure, strict)
+    assert (len(found.pure.listed), len(found.strict.listed)) == (min(pure, 2), strict)
+    assert found.dominant_actions == ((None, None) if cost > 0.1 else (3, 3))
+    assert found.strictly_dominant_actions == ((3, 3) if cost < 0.1 else (None, None))
+    assert (game.best_totals().count, len(game.best_totals().listed)) == (4, 0)

@@ -6,11 +6,14 @@ import pytest
 
 from layla_ref.errors import InputError
 from layla_ref.games.lines import reference_lines
+from layla_ref.games.load import LoadGame
 from layla_ref.games.normal_form import (
     FunctionGame,
+    LabelledGame,
     TableGame,
     check_table_size,
     joint_actions,
+    labelled_table,
     payoff_table,
 )
 from tests.support import any_batch, assert_batch_is_one_at_a_time, assert_close, refused
@@ -124,3 +127,18 @@ def test_a_function_that_is_random_only_in_its_last_rows_is_refused():
     game = FunctionGame([70, 70], lambda joint: [coin.random() * (joint[0] > 67), 0])
     with pytest.raises(InputError, match="must always give the same payoffs"):
         payoff_table(game)
+
+
+@pytest.mark.clause("LABEL-1")
+def test_any_small_game_becomes_a_table_and_keeps_its_names():
+    game = labelled_table(LoadGame(1, 2))
+    assert game.action_labels == (("none", "r0", "r1", "r0+r1"),)
+    assert (game.title, game.table[1, 0]) == ("Load game with 2 resources", 75)
+    assert labelled_table(game) is game
+
+
+@pytest.mark.clause("LABEL-1")
+@pytest.mark.parametrize("names", [{"player_names": ["a"]}, {"action_labels": [["a"], ["b"]]}])
+def test_names_must_fit_the_table(names):
+    with pytest.raises(InputError, match="give"):
+        LabelledGame(np.zeros((1, 3, 2)), **names)
