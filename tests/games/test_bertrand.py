@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from layla_ref.errors import InputError
 from layla_ref.games.classic import bertrand
 from tests.games.formulas import assert_formula_matches_table
+from tests.support import refused
 
 
 @pytest.mark.clause("BERTRAND-1")
@@ -36,3 +37,16 @@ def test_the_default_duopoly():
 @given(st.integers(2, 4), st.integers(2, 7), st.floats(1, 9), st.floats(0.1, 3), st.floats(-1, 0.9))
 def test_the_formula_gives_what_the_table_gives(players, levels, intercept, slope, cost):
     assert_formula_matches_table(bertrand(players, levels, intercept, slope, cost))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"players": 1}, "players must be at least 2, so that a price can be undercut"),
+        ({"slope": 0}, "slope must be above 0"),
+        ({"intercept": 1, "cost": 1}, "intercept must be above cost"),
+    ],
+)
+def test_a_refusal_names_the_parameter(options, message):
+    with refused(message):
+        bertrand(**options)

@@ -11,7 +11,7 @@ from layla_ref.games.classic import prisoners_dilemma
 from layla_ref.games.equilibria import pure_equilibria, strict_equilibria
 from layla_ref.games.lines import greedy_actions, reference_lines, table_lines
 from layla_ref.games.load import LoadGame
-from layla_ref.games.normal_form import TableGame, payoff_table
+from layla_ref.games.normal_form import LabelledGame, TableGame, payoff_table
 from layla_ref.games.protocols import load_function, resource_count
 from tests.games.tables import tables
 
@@ -48,3 +48,13 @@ def test_a_large_load_game_keeps_its_loads_and_lines():
 def test_the_number_of_signals_is_checked(signals):
     with pytest.raises(InputError, match="signals must be a whole number from 1 to 256"):
         CheapTalk(prisoners_dilemma(), signals)
+
+
+@pytest.mark.clause("TALK-1")
+def test_the_wrapper_keeps_the_games_names_and_resources():
+    assert CheapTalk(prisoners_dilemma()).title == "Prisoner's Dilemma with cheap talk"
+    talk = CheapTalk(LabelledGame(np.zeros((1, 3, 2)), player_names=["Ann", "Bob"]))
+    assert (talk.title, talk.player_names) == ("Game with cheap talk", ("Ann", "Bob"))
+    assert (talk.action_counts, talk.resources) == ((2, 6), 0)
+    for signals in 1, 256:
+        assert CheapTalk(LoadGame(2, 3), signals).resources == 3

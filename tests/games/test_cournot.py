@@ -7,6 +7,7 @@ from layla_ref.errors import InputError
 from layla_ref.games.classic import cournot
 from layla_ref.games.lines import ReferenceLines
 from tests.games.formulas import assert_formula_matches_table
+from tests.support import refused
 
 
 @pytest.mark.clause("COURNOT-1")
@@ -40,3 +41,15 @@ def test_the_default_duopoly():
 @example(5, 5, 26, 0.1, 0.7)
 def test_the_formula_gives_what_the_table_gives(players, levels, halves, slope, cost):
     assert_formula_matches_table(cournot(players, levels, cost + slope * halves / 2, slope, cost))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"slope": 0}, "slope must be above 0"),
+        ({"intercept": 1, "cost": 1}, "intercept must be above cost"),
+    ],
+)
+def test_a_refusal_names_the_parameter(options, message):
+    with refused(message):
+        cournot(**options)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from layla_ref.arrays import Grid, swapped
 from layla_ref.batch.links import sum_by_member
+from layla_ref.batch.mixing import mix
 from layla_ref.games.normal_form import TableGame
 from layla_ref.social.beliefs import empty_beliefs
 from layla_ref.social.pom import comparisons
@@ -185,3 +186,16 @@ def test_s3_is_read_for_itself_in_a_state_where_it_differs_from_s1():
     (beliefs,) = engine.state
     beliefs.s3.p[0, 1, 1] = [1, 0, 0, 0]
     assert_close(engine.compare(0, beliefs, pair).s3, comparisons(beliefs.s3, pair))
+
+
+@pytest.mark.clause("GAIN-3", "SIM-3")
+@pytest.mark.parametrize(("scale", "highest"), [("zero", 0), ("received", 1)])
+def test_the_engine_reads_gains_with_each_members_optimism_and_the_payoff_scale(scale, highest):
+    members = [social_settings(payoff_scale=scale, optimism=each) for each in (1, 0)]
+    team, joints = seats((2, 2, 2), (0, 0)), np.array([[0, 0, 0], [0, 1, 1]])
+    table = np.full((2, 2, 2, 3), 1e12)
+    table[0, 0, 0, 0] += 100  # a help in one context only
+    engine = SocialEngine(team, mix(members))
+    for inputs in rounds_of(team, table, joints, np.ones((2, 2))):
+        engine.step(inputs)
+    assert engine.gains(0).values.max(axis=(1, 2)).tolist() == [highest, highest, 0, 0]
