@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from layla_ref.errors import InputError
 from layla_ref.games import equilibria
 from layla_ref.games.classic import bertrand, cournot, public_goods
+from layla_ref.games.normal_form import MAX_PLAYERS
 from layla_ref.games.rounding import restore_ties
 from tests.strategies import generators
 from tests.support import any_batch, assert_batch_is_one_at_a_time
@@ -67,3 +68,11 @@ def test_solutions_from_the_formula_are_those_of_the_table(kind, players, levels
     assert found.strictly_dominant_actions == (strictly,) * players
     lowest, highest = (game.table[:, :, *[level] * (players - 2), 0] for level in (0, -1))
     assert np.allclose(game.extreme_contexts(), np.stack([lowest, highest], axis=-1))
+
+
+@each_kind
+def test_the_limits_on_size_are_inclusive(kind):
+    assert kind(players=MAX_PLAYERS, levels=2).players == MAX_PLAYERS
+    assert kind(players=2, levels=1000).action_counts == (1000, 1000)
+    with pytest.raises(InputError, match=r"^players must be a whole number"):
+        kind(players=2.5)

@@ -51,3 +51,27 @@ def test_a_notebook_gets_the_same_grid_as_a_table():
         "<thead><tr><th>Ann \\ Bob</th><th>x</th><th>y</th></tr></thead>"
         "<tbody><tr><th>a</th><td>1, 2</td><td>0.123457, 4</td></tr></tbody></table>"
     )
+
+
+@pytest.mark.clause("LABEL-2")
+def test_a_game_without_a_title_is_called_a_game():
+    assert repr(TableGame(np.zeros((2, 1)))) == "<Game, 1 player>"
+    assert repr(LabelledGame([[1], [2]], "a\tb\n")) == r"<a\tb\n, 1 player>"
+
+
+@pytest.mark.clause("LABEL-2")
+def test_players_with_the_same_actions_share_a_line():
+    assert str(FunctionGame([2] * 3, list)).splitlines()[1:] == [
+        "                actions",
+        "  every player  0, 1",
+    ]
+    assert str(FunctionGame([2], list)).splitlines()[-1] == "  player 0  0, 1"
+
+
+@pytest.mark.clause("LABEL-2")
+def test_twelve_actions_are_the_most_that_are_shown():
+    assert "player 0 \\ player 1" in str(TableGame(np.zeros((12, 2, 2))))
+    assert str(TableGame(np.zeros((13, 12, 2)))).splitlines()[2:] == [
+        "  player 0  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, ...",
+        "  player 1  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11",
+    ]

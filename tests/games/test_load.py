@@ -142,3 +142,25 @@ def test_a_cost_that_only_rounding_parts_from_an_income_is_a_tie(cost, pure, str
     assert found.dominant_actions == ((None, None) if cost > 0.1 else (3, 3))
     assert found.strictly_dominant_actions == ((3, 3) if cost < 0.1 else (None, None))
     assert (game.best_totals().count, len(game.best_totals().listed)) == (4, 0)
+
+
+@pytest.mark.clause("LOADSOL-5", "LOADSOL-6")
+def test_the_game_offers_its_ranks_and_extreme_contexts():
+    game = LoadGame(2, 2)
+    table = payoff_table(game)
+    ranks, payoffs = game.ordinal_table().ravel(), table.ravel()
+    assert np.array_equal(ranks[:, None] < ranks, payoffs[:, None] < payoffs)
+    assert_close(game.extreme_contexts().max(axis=-1), table[..., 0])
+
+
+@pytest.mark.clause("LOAD-1")
+def test_the_greedy_action_is_the_last_one_and_accesses_everything():
+    game = LoadGame(2, 3)
+    assert game.greedy_actions() == (7, 7)
+    assert game.access_table().tolist()[6:] == [[0, 1, 1], [1, 1, 1]]
+
+
+@pytest.mark.clause("LABEL-1")
+def test_the_title_counts_the_resources():
+    titles = [LoadGame(2, resources).title for resources in (1, 2)]
+    assert titles == ["Load game with 1 resource", "Load game with 2 resources"]

@@ -55,7 +55,7 @@ def _with_peak(function, *arguments):
     return result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
-def society(players, resources, *, seeds, rounds=None, **settings):
+def society(players, resources, *, seeds, rounds=3000, **settings):
     kind = layla.Layla(layla.Settings(**settings))
     return layla.Experiment(layla.LoadGame(players, resources), kind, seeds=seeds, rounds=rounds)
 
