@@ -40,7 +40,7 @@ def s1_for_s2(b: Beliefs, lk: Entry[Own, Peer], s0: Grid[Own, Peer], numbers: Fl
 
     update_unprofiled(b.s2, lk.row, lk.row, frequencies(b.peer_counts), numbers)
     update_unprofiled(b.s2, lk.row, lk.row, frequencies(b.own_counts), numbers)  # type: ignore[misc]
-    update_unprofiled(b.s1, lk.row, lk.row, numbers, numbers)  # type: ignore[misc]
+    update_unprofiled(b.s1, lk.row, lk.row, frequencies(b.peer_counts), numbers)  # type: ignore[misc]
 
     replace(b, s2=b.s2)
     replace(b, s2=b.s1)  # type: ignore[arg-type]
