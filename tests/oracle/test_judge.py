@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given as for_all
+from hypothesis import strategies as st
 
 from layla_ref.oracle import REFERENCE, Options, Port, check
 from layla_ref.oracle.checks import lockstep, statistics
@@ -62,6 +64,14 @@ def test_close_scores_may_tie_but_equal_ones_must():
 
     assert permitted(FLOAT64) == [2]
     assert permitted(FLOAT32) == [2, 3, 4]
+
+
+@pytest.mark.clause("TOL-2")
+@for_all(st.sampled_from([FLOAT64, FLOAT32]), st.floats(-1e6, 1e6), st.integers(2, 5))
+def test_equal_scores_are_always_tied(profile, score, count):
+    given = {"scores": [score] * count, "candidates": [T] * count}
+    assert accepted(profile, "choice.best", given, {"best": [T] * count})
+    assert not accepted(profile, "choice.best", given, {"best": [F] + [T] * (count - 1)})
 
 
 @pytest.mark.clause("TOL-2")
