@@ -135,14 +135,7 @@ class MQubedTeam(Learner[Experience]):
             known.earned[:] += surplus
             known.plays[*left, own] += self.learning
             future = np.vecdot(self._policy(state), table.values[self.member, state])
-            back_up(
-                table,
-                own,
-                surplus,
-                future,
-                np.where(self.learning, kind.learning_rate, 0),
-                kind.discount,
-            )
+            back_up(table, own, surplus, future, self.learning, kind)
             known.peak[left] = table.values[left].max(axis=-1)
         table.state[:] = state
         return weighted_index(draw, self._policy(state))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layla_ref.arrays import Floats, Ints
+from layla_ref.arrays import Bools, Floats, Ints
 from layla_ref.baselines.learner import (
     Learner,
     decay_factor,
@@ -51,9 +51,10 @@ def empty_table(seats: Seats, states: int) -> QTable:
 
 
 def back_up(
-    table: QTable, own: Ints, surplus: Floats, future: Floats, rate: Floats, discount: float
+    table: QTable, own: Ints, surplus: Floats, future: Floats, learning: Bools, kind: ValueSettings
 ) -> None:
     """Move the value of the last choice toward what it brought, in place (:clause:`QL-1`)."""
+    rate, discount = np.where(learning, kind.learning_rate, 0), kind.discount
     chosen = np.arange(len(own)), table.state, own
     old = table.values[chosen]
     table.values[chosen] = old + rate * ((1 - discount) * surplus + discount * future - old)
@@ -74,14 +75,7 @@ class QLearningTeam(Learner[QTable]):
         if age > 0:
             future = table.values[self.member, state].max(axis=-1)
             surplus = seen.payoff - scale.origin
-            back_up(
-                table,
-                own,
-                surplus,
-                future,
-                np.where(self.learning, kind.learning_rate, 0),
-                kind.discount,
-            )
+            back_up(table, own, surplus, future, self.learning, kind)
         table.state[:] = state
         rate = kind.exploration * self.learning * decay_factor(age, kind.decay)
         policy = uniform_over(top_actions(table.values[self.member, state], scale.span))

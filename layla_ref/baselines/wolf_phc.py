@@ -76,14 +76,7 @@ class WolfPhcTeam(Learner[PolicyTables]):
         if self.age > 0:
             future = table.values[self.member, state].max(axis=-1)
             surplus = seen.payoff - self.scale.origin
-            back_up(
-                table,
-                own,
-                surplus,
-                future,
-                np.where(self.learning, kind.learning_rate, 0),
-                kind.discount,
-            )
+            back_up(table, own, surplus, future, self.learning, kind)
             self._climb(kind.win_rate * decay)
         table.state[:] = state
         policy = self.knowledge.policy[self.member, state]
